@@ -1,0 +1,1 @@
+"""Commonsense reasoning with checkable explanations."""

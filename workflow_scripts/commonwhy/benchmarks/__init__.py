@@ -1,0 +1,1 @@
+"""Our speed against the plain way of doing the same work."""

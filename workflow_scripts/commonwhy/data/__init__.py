@@ -1,0 +1,1 @@
+"""Sources, the readers of their official formats, and the records that they become."""

@@ -1,0 +1,1 @@
+"""Dependency parses and the word vectors on their nodes."""

@@ -1,0 +1,39 @@
+"""The entry point of every rule: `python -m commonwhy.job MODULE:FUNCTION JSON_ARGUMENTS`.
+
+The arguments are decoded by the function's annotations. Nothing here knows of Snakemake, so a command that
+`snakemake -np` prints also runs by hand.
+"""
+
+import importlib
+import json
+import logging
+import os
+import sys
+import typing
+
+from commonwhy.errors import UserError
+from commonwhy.records import decode
+
+QUIET_LIBRARIES = {
+    "TRANSFORMERS_VERBOSITY": "error",
+    "HF_DATASETS_DISABLE_PROGRESS_BARS": "1",
+    "TQDM_MININTERVAL": "5",  # bars go to the log as well as the terminal
+}
+
+
+def main(target: str, arguments: str) -> None:
+    for name, value in QUIET_LIBRARIES.items():
+        os.environ.setdefault(name, value)
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("commonwhy").setLevel(logging.INFO)
+    module, name = target.split(":")
+    function = getattr(importlib.import_module(f"commonwhy.{module}"), name)
+    hints = typing.get_type_hints(function)
+    try:
+        function(**{key: decode(hints[key], value, key) for key, value in json.loads(arguments).items()})
+    except UserError as error:
+        sys.exit(f"Error: {error}")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

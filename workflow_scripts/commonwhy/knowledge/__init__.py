@@ -1,0 +1,1 @@
+"""COMET: the object model, and the objects that it generates."""

@@ -1,0 +1,1 @@
+"""SocialIQA: answers, and the reasoning steps behind them."""

@@ -1,0 +1,1 @@
+"""TRIP: which story is plausible, which sentences conflict, and which states show it."""

@@ -1,0 +1,129 @@
+"""What the story models share: state logits, and the way from stories read one by one to a pair's verdict."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from commonwhy.data.states import ATTRIBUTES, CLASSES, PHASES, Grid, pack
+from commonwhy.data.stories import Pair, Story
+from commonwhy.stories.predictions import PairStates, Prediction, State, states_at
+from commonwhy.stories.scoring import F1_MEASURES, MEASURES, VALUES, confusions, macro_f1, outcomes
+from commonwhy.training.device import send
+from commonwhy.training.loop import Trainable
+
+IMPOSSIBLE = -1e4
+"""The logit of what cannot be. It is finite, so that no gradient becomes NaN."""
+
+REAL_VALUES = np.arange(VALUES) < np.array(CLASSES)[:, None]
+"""[attribute, value]: most attributes have three of the nine."""
+
+Group = list[Pair]
+"""The pairs that stay together in a batch."""
+
+Output = TypeVar("Output")
+
+
+@dataclass(frozen=True)
+class Text:
+    """All that a model sees of a story: no label, and nothing of the other story."""
+
+    sentences: tuple[str, ...]
+    entities: tuple[str, ...]
+
+    @classmethod
+    def of(cls, story: Story) -> "Text":
+        return cls(tuple(story.sentences), tuple(story.entities))
+
+    def slots(self) -> list[tuple[str, str]]:
+        return [(entity, sentence) for entity in self.entities for sentence in self.sentences]
+
+
+@dataclass(frozen=True)
+class Verdict:
+    implausible: int
+    conflict: list[int]
+    explanation: list[State] | None = None
+
+
+def mask_values(logits: Tensor) -> Tensor:
+    """[slot, phase, attribute, value], from the 40 heads' outputs."""
+    shaped = logits.float().reshape(len(logits), len(PHASES), len(ATTRIBUTES), VALUES)
+    return shaped.masked_fill(send(~REAL_VALUES, logits, torch.bool), IMPOSSIBLE)
+
+
+def state_losses(logits: Iterable[Tensor], stories: Iterable[Story]) -> dict[str, Tensor]:
+    """Cross-entropy of each phase, over the real slots of stories whose logits are [entity, sentence, …]."""
+    flat = torch.cat([story_logits.flatten(0, 1) for story_logits in logits])
+    gold = send(np.concatenate([story.grid().reshape(-1, *flat.shape[1:3]) for story in stories]), flat)
+    losses = nn.functional.cross_entropy(flat.movedim(-1, 1), gold, reduction="none")
+    return dict(zip(PHASES, losses.sum((0, 2)) / max(len(flat) * len(ATTRIBUTES), 1), strict=True))
+
+
+class StoryModel(Trainable[Group], Generic[Output]):
+    """A model reads each distinct story once, on its own. Only then are the two of a pair compared."""
+
+    def read(self, texts: Sequence[Text]) -> list[Output]:
+        raise NotImplementedError
+
+    def state_logits(self, output: Output) -> Tensor:
+        """[entity, sentence, phase, attribute, value]"""
+        raise NotImplementedError
+
+    def pair_losses(self, pairs: Sequence[Pair], outputs: dict[Text, Output]) -> dict[str, Tensor]:
+        raise NotImplementedError
+
+    def decide(self, texts: Sequence[Text], outputs: Sequence[Output]) -> Verdict:
+        raise NotImplementedError
+
+    def selection_score(self, scores: dict[str, float]) -> float:
+        raise NotImplementedError
+
+    def group(self, pairs: Sequence[Pair]) -> list[Group]:
+        return [[pair] for pair in pairs]
+
+    def length(self, example: Group) -> int:
+        return max(sum(map(len, story.sentences)) for pair in example for story in pair.stories)
+
+    def read_pairs(self, pairs: Sequence[Pair]) -> dict[Text, Output]:
+        # Sorted, so that not even the rounding depends on which story of a pair comes first.
+        distinct = {Text.of(story) for pair in pairs for story in pair.stories}
+        texts = sorted(distinct, key=lambda text: (text.sentences, text.entities))
+        return dict(zip(texts, self.read(texts), strict=True))
+
+    def losses(self, batch: Sequence[Group]) -> dict[str, Tensor]:
+        pairs = [pair for group in batch for pair in group]
+        return self.pair_losses(pairs, self.read_pairs(pairs))
+
+    def predict(
+        self, pairs: Sequence[Pair], outputs: dict[Text, Output] | None = None
+    ) -> tuple[list[Prediction], list[PairStates]]:
+        outputs = outputs or self.read_pairs(pairs)
+        grids: dict[Text, Grid] = {
+            text: self.state_logits(output).argmax(-1).to("cpu", torch.uint8).numpy()
+            for text, output in outputs.items()
+        }
+        predictions, all_states = [], []
+        for pair in pairs:
+            texts = [Text.of(story) for story in pair.stories]
+            verdict = self.decide(texts, [outputs[text] for text in texts])
+            odd = texts[verdict.implausible]
+            states = states_at(list(odd.entities), grids[odd], verdict.conflict)
+            predictions.append(
+                Prediction(pair.id, 1 - verdict.implausible, verdict.conflict, states, verdict.explanation)
+            )
+            entities = [story.entities for story in pair.stories]
+            all_states.append(PairStates(pair.id, entities, [pack(grids[text]) for text in texts]))
+        return predictions, all_states
+
+    def evaluate(self, examples: Sequence[Group]) -> dict[str, float]:
+        pairs = [pair for group in examples for pair in group]
+        outputs = self.read_pairs(pairs)
+        predictions, states = self.predict(pairs, outputs)
+        scores = {name: loss.item() for name, loss in self.pair_losses(pairs, outputs).items()}
+        scores.update(zip(MEASURES, outcomes(pairs, predictions).mean(0).tolist(), strict=True))
+        scores.update(zip(F1_MEASURES, macro_f1(confusions(pairs, states).sum(0)).tolist(), strict=True))
+        return {**scores, "score": self.selection_score(scores)}

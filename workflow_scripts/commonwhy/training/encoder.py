@@ -1,0 +1,109 @@
+"""A pretrained encoder with its tokenizer."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from transformers import AutoConfig, AutoModel, AutoTokenizer
+from transformers.initialization import no_init_weights
+from transformers.utils.logging import disable_progress_bar
+
+from commonwhy.errors import UserError
+from commonwhy.training.batches import token_batches
+from commonwhy.training.device import send
+
+# (padded tokens, padding) of one pass. A further pass costs a GPU far more than some padding does.
+PASS_LIMITS = {"cpu": (2048, 128), "cuda": (65536, 16384)}
+
+
+def load_pretrained(auto_class: Any, folder: Path, weights: bool = True) -> tuple[Any, Any]:
+    """A model and its tokenizer, from a folder and never from the network."""
+    disable_progress_bar()
+    try:
+        config = AutoConfig.from_pretrained(folder, local_files_only=True)
+        if weights:
+            model = auto_class.from_pretrained(folder, config=config, dtype=torch.float32, local_files_only=True)
+        else:
+            with no_init_weights():
+                model = auto_class.from_config(config, dtype=torch.float32)
+        return model, AutoTokenizer.from_pretrained(folder, local_files_only=True)
+    except (OSError, ValueError) as error:
+        raise UserError(f"{folder} holds no usable transformers model: {error}") from None
+
+
+def pad(rows: Sequence[Sequence[int]], value: int) -> np.ndarray:
+    padded = np.full((len(rows), max(map(len, rows))), value, dtype=np.int64)
+    for target, row in zip(padded, rows, strict=True):
+        target[: len(row)] = row
+    return padded
+
+
+def _near_positions_only(attention: Any, args: Any, kwargs: dict[str, Any]) -> None:
+    """DeBERTa projects all 512 relative positions in every layer. A short text uses few: hand it only those."""
+    table = kwargs["rel_embeddings"]
+    middle = len(table) // 2
+    attention.pos_ebd_size = reach = min(args[0].shape[1], middle)
+    kwargs["rel_embeddings"] = table[middle - reach : middle + reach]
+
+
+class Pretrained(nn.Module):
+    """The part of a model that trains at `learning_rate`. The rest is heads."""
+
+    def freeze(self, embeddings: bool, layers: int) -> None:
+        """Leave the embeddings and the lowest layers as they are, which saves their backward pass."""
+        raise NotImplementedError
+
+
+class Encoder(Pretrained):
+    def __init__(self, folder: Path, weights: bool = True) -> None:
+        super().__init__()
+        self.transformer, self.tokenizer = load_pretrained(AutoModel, folder, weights)
+        self.transformer.pooler = None  # no model of ours reads it, so it would never get a gradient
+        config = self.transformer.config
+        self.width: int = config.hidden_size
+        self.max_tokens: int = min(self.tokenizer.model_max_length, config.max_position_embeddings)
+        self.has_segments: bool = getattr(config, "type_vocab_size", 0) > 1
+        if config.model_type == "deberta-v2" and config.relative_attention:
+            for layer in self.transformer.encoder.layer:
+                layer.attention.self.register_forward_pre_hook(_near_positions_only, with_kwargs=True)
+
+    def freeze(self, embeddings: bool, layers: int) -> None:
+        stack = self.transformer.encoder
+        if layers > len(stack.layer):
+            raise UserError(f"freeze_layers is {layers}, but the encoder has {len(stack.layer)} layers")
+        stack.layer[:layers].requires_grad_(False)
+        if embeddings:
+            self.transformer.embeddings.requires_grad_(False)
+            for name, part in stack.named_children():  # DeBERTa's relative positions feed every layer
+                if name != "layer":
+                    part.requires_grad_(False)
+
+    def tokenize(self, first: Sequence[str], second: Sequence[str] | None = None, **options: bool) -> Any:
+        """Token ids of texts or pairs of texts. Nothing is cut: what does not fit is refused."""
+        tokens = self.tokenizer(list(first), second and list(second), return_token_type_ids=True, **options)
+        for text, ids in zip(first, tokens["input_ids"], strict=True):
+            if len(ids) > self.max_tokens:
+                raise UserError(f"{text[:60]!r}… makes {len(ids)} tokens; the encoder reads {self.max_tokens}")
+        return tokens
+
+    def forward(self, ids: Sequence[Sequence[int]], segments: Sequence[Sequence[int]] | None = None) -> Tensor:
+        """[sequence, token, width], from one padded pass."""
+        padded = pad(ids, self.tokenizer.pad_token_id)
+        mask = send(pad([[1] * len(row) for row in ids], 0), self)
+        extra = {"token_type_ids": send(pad(segments, 0), self)} if segments and self.has_segments else {}
+        return self.transformer(input_ids=send(padded, self), attention_mask=mask, **extra).last_hidden_state
+
+    def passes(self, lengths: Sequence[int]) -> list[list[int]]:
+        return token_batches(lengths, *PASS_LIMITS[next(self.parameters()).device.type])
+
+    def first_tokens(self, first: Sequence[str], second: Sequence[str]) -> Tensor:
+        """[pair, width]: the first token's vector of each pair of texts, encoded in passes by length."""
+        tokens = self.tokenize(first, second)
+        ids, segments = tokens["input_ids"], tokens["token_type_ids"]
+        passes = self.passes([len(row) for row in ids])
+        # A copy, or the slice would keep every token's vector alive.
+        vectors = [self([ids[i] for i in rows], [segments[i] for i in rows])[:, 0].clone() for rows in passes]
+        return torch.cat(vectors)[send(np.argsort(np.concatenate(passes)), self)]

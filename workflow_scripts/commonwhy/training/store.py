@@ -1,0 +1,51 @@
+"""A trained model on disk: one folder that needs nothing else."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+from safetensors.torch import load_model, save_model
+from torch import nn
+
+from commonwhy.files import atomic
+from commonwhy.records import FORMAT_VERSION, decode, read_json, write_json
+from commonwhy.training.encoder import Encoder
+from commonwhy.training.history import HISTORY, History
+
+Design = TypeVar("Design")
+
+CARD, WEIGHTS, ENCODER = "model.json", "weights.safetensors", "encoder"
+
+
+@dataclass(frozen=True)
+class Card:
+    design: Any
+    format: int = FORMAT_VERSION
+
+
+@contextmanager
+def saving(folder: Path, model: nn.Module, design: Any, history: History) -> Iterator[Path]:
+    """Save a model, and yield its unfinished folder for whatever else belongs in it."""
+    encoder = next(module for module in model.modules() if isinstance(module, Encoder))
+    with atomic(folder) as partial:
+        encoder.transformer.config.save_pretrained(partial / ENCODER)
+        encoder.tokenizer.save_pretrained(partial / ENCODER)
+        save_model(model, str(partial / WEIGHTS))
+        write_json(partial / CARD, Card(design))
+        write_json(partial / HISTORY, history)
+        yield partial
+
+
+def saved_design(kind: type[Design], folder: Path) -> Design:
+    return decode(kind, read_json(Card, folder / CARD).design, folder / CARD)
+
+
+def saved_encoder(folder: Path) -> Encoder:
+    """The encoder's shape and tokenizer. Its weights come with the rest, from `load_weights`."""
+    return Encoder(folder / ENCODER, weights=False)
+
+
+def load_weights(model: nn.Module, folder: Path) -> None:
+    load_model(model, folder / WEIGHTS)
