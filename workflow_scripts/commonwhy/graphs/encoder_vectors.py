@@ -29,7 +29,7 @@ def make_vectors(encoder: Path, pairs: list[Path], settings: EncoderVectors, vec
     rows = torch.empty(len(ids), model.width)
     with torch.inference_mode():
         for batch in tqdm(token_batches([len(row) for row in ids], 4096, slack=0), "encode words"):
-            rows[batch] = model([ids[index] for index in batch]).mean(1)
+            rows[batch] = model([ids[index] for index in batch])[0].mean(1)
     # An encoder's vectors share a large common part, which would make all words alike.
     rows = torch.nn.functional.normalize(rows - rows.mean(0)).round(decimals=4)
 

@@ -63,7 +63,7 @@ def train(
     _, pairs = hold_out(read_records(Pair, *train), share)
     held_out = read_records(Pair, dev)
     torch.manual_seed(trial.seed)
-    network = build(design, Encoder(encoder), parses, vectors)
+    network = build(design, Encoder(encoder, layers=design.layers), parses, vectors)
     with Checkpoint(model, [encoder, *train, dev, *parses, *vectors], share, design, trial, code) as checkpoint:
         history = fit(network, network.group(pairs), network.group(held_out), trial, checkpoint)
         with store.saving(model, network, design, replace(history, examples=len(pairs))) as folder:

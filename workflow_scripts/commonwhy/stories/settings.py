@@ -15,6 +15,7 @@ class StoryDesign(Strict):
     """What a story model is made of. It is saved with the weights."""
 
     model: Literal["tiered", "story"]
+    layers: int | None
     graph: Graph | None
     edges: Edges
     losses: Losses

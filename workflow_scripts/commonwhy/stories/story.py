@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from commonwhy.data.states import ATTRIBUTES, DEFAULTS, EFFECT, PHASES, PRECONDITION
+from commonwhy.data.states import ATTRIBUTES, EFFECT, PHASES, PRECONDITION
 from commonwhy.data.stories import Pair
 from commonwhy.stories.base import IMPOSSIBLE, Group, StoryModel, Text, Verdict, mask_values, state_losses
 from commonwhy.stories.explanation import (
@@ -24,14 +24,12 @@ from commonwhy.stories.spans import Spans, find_spans
 from commonwhy.training.device import send
 from commonwhy.training.encoder import Encoder
 
-import os, json
-X = json.loads(os.environ.get("X", "{}"))
-
-WIDTH = X.get("width", 512)
+WIDTH = 768
 PAIR_WIDTH = 256
 POSITIONS = 6
 """Distances beyond this share one prior."""
-WEIGHTS = {"precondition": X.get("sw", 10.0), "effect": X.get("sw", 10.0), "conflict": 1.0, "verdict": X.get("vw", 0.5), "reason": X.get("rw", 0.5)}
+WEIGHTS = {"precondition": 50.0, "effect": 50.0, "conflict": 1.0, "verdict": 0.5, "reason": 0.5}
+"""The state losses are means over mostly unknown states, hence their weight."""
 
 
 @dataclass(frozen=True)
@@ -82,13 +80,13 @@ class OnePass(StoryModel[Reading]):
         self.from_sentence = nn.Linear(width, WIDTH)
         self.from_entity = nn.Linear(width, 2 * WIDTH)
         self.from_graph = nn.Linear(width, WIDTH) if graph else None
-        self.from_presence = nn.Linear(4, WIDTH)
-        self.slot = nn.Sequential(nn.LayerNorm(WIDTH), nn.GELU(), nn.Linear(WIDTH, WIDTH), nn.GELU())
+        self.from_presence = nn.Linear(3, WIDTH)
+        self.slot = nn.Sequential(nn.LayerNorm(WIDTH), nn.GELU(), nn.Dropout(0.1))
         self.heads = nn.Linear(WIDTH, len(PHASES) * len(ATTRIBUTES) * VALUES)
         self.sentence_pairs = Interaction(width, 1)
         self.entity_pairs = Interaction(WIDTH, REASONS)
         self.prior = nn.Parameter(torch.zeros(3, POSITIONS))
-        self.trust_in_states = nn.Parameter(torch.tensor(float(X.get("trust", 0.5))))
+        self.trust_in_states = nn.Parameter(torch.tensor(1.0))
         with torch.no_grad():  # Nearly every state is unknown: start from there.
             self.heads.bias.view(-1, VALUES)[:, 0] = 4.0
             self.sentence_pairs.output[-1].bias.fill_(-3.0)
@@ -111,7 +109,8 @@ class OnePass(StoryModel[Reading]):
 
     def _slot_vectors(self, texts: Sequence[Text], spans: Sequence[Spans]) -> tuple[Tensor, Tensor]:
         """[story, entity, sentence, WIDTH] and [story, sentence, encoder width]"""
-        tokens = self.norm(self.encoder([span.ids for span in spans]))
+        # Not the last layer alone: in an encoder tuned for NLI, it has all but forgotten the single words.
+        tokens = self.norm(self.encoder.upper_half([span.ids for span in spans]))
         in_sentence = _stack([span.sentences for span in spans], tokens)
         named = _stack([span.mentions for span in spans], tokens)
         headed = _stack([span.heads for span in spans], tokens)
@@ -126,8 +125,8 @@ class OnePass(StoryModel[Reading]):
         # The entity also looks through each sentence, for the "it" or "the pieces" that stands for it.
         affinity = (queries @ keys.mT / WIDTH**0.5)[:, :, None] + IMPOSSIBLE * (1 - in_sentence[:, None])
         attended = torch.einsum("best,bth->besh", affinity.softmax(-1), values)
-        so_far = is_headed.cumsum(2)
-        presence = torch.cat([is_named, is_headed, (so_far > is_headed).float(), is_headed.roll(1, 2) * (so_far > is_headed)], -1)
+        named_before = (is_headed.cumsum(2) > is_headed).float()
+        presence = torch.cat([is_named, is_headed, named_before], -1)
 
         slots = _mean(mentions, as_mention) + attended + as_entity[:, :, None] + self.from_presence(presence)
         slots = slots + self.from_sentence(sentences)[:, None]

@@ -18,6 +18,8 @@ from commonwhy.training.device import send
 # (padded tokens, padding) of one pass. A further pass costs a GPU far more than some padding does.
 PASS_LIMITS = {"cpu": (2048, 128), "cuda": (65536, 16384)}
 
+Rows = Sequence[Sequence[int]]
+
 
 def load_pretrained(auto_class: Any, folder: Path, weights: bool = True) -> tuple[Any, Any]:
     """A model and its tokenizer, from a folder and never from the network."""
@@ -34,7 +36,7 @@ def load_pretrained(auto_class: Any, folder: Path, weights: bool = True) -> tupl
         raise UserError(f"{folder} holds no usable transformers model: {error}") from None
 
 
-def pad(rows: Sequence[Sequence[int]], value: int) -> np.ndarray:
+def pad(rows: Rows, value: int) -> np.ndarray:
     padded = np.full((len(rows), max(map(len, rows))), value, dtype=np.int64)
     for target, row in zip(padded, rows, strict=True):
         target[: len(row)] = row
@@ -58,11 +60,19 @@ class Pretrained(nn.Module):
 
 
 class Encoder(Pretrained):
-    def __init__(self, folder: Path, weights: bool = True) -> None:
+    def __init__(self, folder: Path, weights: bool = True, layers: int | None = None) -> None:
+        """`layers` keeps only that many of the lowest layers."""
         super().__init__()
         self.transformer, self.tokenizer = load_pretrained(AutoModel, folder, weights)
         self.transformer.pooler = None  # no model of ours reads it, so it would never get a gradient
         config = self.transformer.config
+        if not hasattr(getattr(self.transformer, "encoder", None), "layer"):
+            raise UserError(f"{folder} is a {config.model_type} model, not an encoder like BERT or DeBERTa")
+        if layers:
+            if layers > config.num_hidden_layers:
+                raise UserError(f"layers is {layers}, but the encoder has {config.num_hidden_layers}")
+            del self.transformer.encoder.layer[layers:]
+            config.num_hidden_layers = layers
         self.width: int = config.hidden_size
         self.max_tokens: int = min(self.tokenizer.model_max_length, config.max_position_embeddings)
         self.has_segments: bool = getattr(config, "type_vocab_size", 0) > 1
@@ -89,12 +99,19 @@ class Encoder(Pretrained):
                 raise UserError(f"{text[:60]!r}… makes {len(ids)} tokens; the encoder reads {self.max_tokens}")
         return tokens
 
-    def forward(self, ids: Sequence[Sequence[int]], segments: Sequence[Sequence[int]] | None = None) -> Tensor:
-        """[sequence, token, width], from one padded pass."""
-        padded = pad(ids, self.tokenizer.pad_token_id)
-        mask = send(pad([[1] * len(row) for row in ids], 0), self)
-        extra = {"token_type_ids": send(pad(segments, 0), self)} if segments and self.has_segments else {}
-        return self.transformer(input_ids=send(padded, self), attention_mask=mask, **extra).last_hidden_state
+    def forward(self, ids: Rows, segments: Rows | None = None, every_layer: bool = False) -> Any:
+        """The transformer's output for one padded pass."""
+        return self.transformer(
+            input_ids=send(pad(ids, self.tokenizer.pad_token_id), self),
+            attention_mask=send(pad([[1] * len(row) for row in ids], 0), self),
+            token_type_ids=send(pad(segments, 0), self) if segments and self.has_segments else None,
+            output_hidden_states=every_layer,
+        )
+
+    def upper_half(self, ids: Rows) -> Tensor:
+        """[sequence, token, width]: the mean over the upper half of the layers, each normalised."""
+        layers = self(ids, every_layer=True).hidden_states
+        return torch.stack([nn.functional.layer_norm(x, (self.width,)) for x in layers[len(layers) // 2 :]]).mean(0)
 
     def passes(self, lengths: Sequence[int]) -> list[list[int]]:
         return token_batches(lengths, *PASS_LIMITS[next(self.parameters()).device.type])
@@ -105,5 +122,5 @@ class Encoder(Pretrained):
         ids, segments = tokens["input_ids"], tokens["token_type_ids"]
         passes = self.passes([len(row) for row in ids])
         # A copy, or the slice would keep every token's vector alive.
-        vectors = [self([ids[i] for i in rows], [segments[i] for i in rows])[:, 0].clone() for rows in passes]
+        vectors = [self([ids[i] for i in rows], [segments[i] for i in rows])[0][:, 0].clone() for rows in passes]
         return torch.cat(vectors)[send(np.argsort(np.concatenate(passes)), self)]
