@@ -1,4 +1,4 @@
-"""The entry point of every rule: `python -m commonwhy.job MODULE:FUNCTION JSON_ARGUMENTS`.
+"""The entry point of every rule: `python -m commonwhy.job MODULE:FUNCTION JSON_ARGUMENTS…`.
 
 The arguments are decoded by the function's annotations. Nothing here knows of Snakemake, so a command that
 `snakemake -np` prints also runs by hand.
@@ -18,10 +18,13 @@ QUIET_LIBRARIES = {
     "TRANSFORMERS_VERBOSITY": "error",
     "HF_DATASETS_DISABLE_PROGRESS_BARS": "1",
     "TQDM_MININTERVAL": "5",  # bars go to the log as well as the terminal
+    "TQDM_DELAY": "2",
 }
+FINGERPRINTS = {"code", "content"}
+"""Arguments that are there to make Snakemake rerun a job. Only a function that asks for them gets them."""
 
 
-def main(target: str, arguments: str) -> None:
+def main(target: str, *parts: str) -> None:
     for name, value in QUIET_LIBRARIES.items():
         os.environ.setdefault(name, value)
     logging.basicConfig(format="%(message)s")
@@ -29,8 +32,11 @@ def main(target: str, arguments: str) -> None:
     module, name = target.split(":")
     function = getattr(importlib.import_module(f"commonwhy.{module}"), name)
     hints = typing.get_type_hints(function)
+    arguments = {key: value for part in parts for key, value in json.loads(part).items()}
+    for key in FINGERPRINTS - hints.keys():
+        arguments.pop(key, None)
     try:
-        function(**{key: decode(hints[key], value, key) for key, value in json.loads(arguments).items()})
+        function(**{key: decode(hints[key], value, key) for key, value in arguments.items()})
     except UserError as error:
         sys.exit(f"Error: {error}")
 

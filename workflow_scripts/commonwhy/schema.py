@@ -7,7 +7,7 @@ from typing import Any
 class Strict:
     """A group of settings in which an unknown key is an error."""
 
-    __pydantic_config__ = {"extra": "forbid", "allow_inf_nan": False}  # noqa: RUF012
+    __pydantic_config__ = {"extra": "forbid", "allow_inf_nan": False, "coerce_numbers_to_str": True}  # noqa: RUF012
 
 
 def setting(default: Any, **bounds: float) -> Any:

@@ -44,7 +44,8 @@ def edit_sentence(
     free = [
         place
         for place, match in enumerate(matches)
-        if not marker(match[0]) and not any(start < match.end() and match.start() < end for start, end in named)
+        if not marker(match[0])
+        and not any(start < match.end() and match.start() < end for start, end in named)
     ]
     count = max(1, round(rate * len(words)))
     new = list(words)

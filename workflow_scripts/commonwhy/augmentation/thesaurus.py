@@ -25,7 +25,9 @@ def wordnet_thesaurus(wordnet: Path, tagger: Path, stopwords: Path) -> Iterator[
     with tempfile.TemporaryDirectory() as root:
         # NLTK reads only its own layout. With all three in place, nlpaug never starts a download.
         shutil.copytree(find(wordnet, "index.noun").parent, Path(root, "corpora/wordnet"))
-        shutil.copytree(find(tagger, "*.weights.json").parent, Path(root, "taggers/averaged_perceptron_tagger_eng"))
+        shutil.copytree(
+            find(tagger, "*.weights.json").parent, Path(root, "taggers/averaged_perceptron_tagger_eng")
+        )
         nltk.data.path.insert(0, root)
         dictionary = WordNet(lang="eng")
         common = set(find(stopwords, "english").read_text(encoding="utf-8").split())
@@ -35,7 +37,9 @@ def wordnet_thesaurus(wordnet: Path, tagger: Path, stopwords: Path) -> Iterator[
             if word in common or tag.startswith("NNP"):
                 return []
             parts = PartOfSpeech.constituent2pos(tag)
-            found = {name.lower().replace("_", " ") for part in parts for name in dictionary.predict(word, part)}
+            found = {
+                name.lower().replace("_", " ") for part in parts for name in dictionary.predict(word, part)
+            }
             return sorted(found - {word})
 
         try:

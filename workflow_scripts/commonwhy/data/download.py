@@ -112,7 +112,10 @@ def _from_hub(repository: str, revision: str | None, folder: Path) -> str:
         try:
             snapshot = Path(
                 snapshot_download(
-                    repository, revision=revision, allow_patterns=[*MODEL_FILES, weights], ignore_patterns="*/*"
+                    repository,
+                    revision=revision,
+                    allow_patterns=[*MODEL_FILES, weights],
+                    ignore_patterns="*/*",
                 )
             )
         except Exception as error:  # the hub's errors and its HTTP client's share no other base

@@ -8,7 +8,11 @@ from commonwhy.data.questions import Question
 from commonwhy.errors import UserError
 from commonwhy.records import decode, json_lines, read_text
 
-NAMES = {"train": ("*trn*.jsonl", "train.jsonl"), "dev": ("*dev*.jsonl",), "test": ("*tst*.jsonl", "test.jsonl")}
+NAMES = {
+    "train": ("*trn*.jsonl", "train.jsonl"),
+    "dev": ("*dev*.jsonl",),
+    "test": ("*tst*.jsonl", "test.jsonl"),
+}
 
 # Releases spell the label differently, but each spelling has its own key: none has to be guessed.
 LABELS = {"correct": "ABC", "label_letter": "ABC", "label_ix": "012", "label": "123"}

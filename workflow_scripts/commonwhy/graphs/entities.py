@@ -27,11 +27,13 @@ def find_entities(parses: Iterable[Parse]) -> list[str]:
     return sorted(entities)
 
 
-def with_parsed_entities(pairs: Path, parses: Path, output: Path) -> None:
+def with_parsed_entities(pairs: Path, parses: Path, found: Path) -> None:
     """The same pairs, with neither the gold entities nor their states."""
     parsed = {parse.sentence: parse for parse in read_records(Parse, parses)}
 
     def unlabelled(story: Story) -> Story:
         return Story(story.sentences, find_entities(parsed[sentence] for sentence in story.sentences))
 
-    write_records(output, (replace(p, stories=list(map(unlabelled, p.stories))) for p in read_records(Pair, pairs)))
+    write_records(
+        found, (replace(p, stories=list(map(unlabelled, p.stories))) for p in read_records(Pair, pairs))
+    )

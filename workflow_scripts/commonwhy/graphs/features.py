@@ -12,10 +12,18 @@ from commonwhy.records import read_records
 
 
 def select_vectors(
-    source: Path, parses: Path, pairs: list[Path], corpus: str, min_coverage: float, vectors: Path, counts: Path
+    source: Path,
+    parses: Path,
+    pairs: list[Path],
+    corpus: str,
+    min_coverage: float,
+    vectors: Path,
+    counts: Path,
 ) -> None:
     words = [word for parse in read_records(Parse, parses) for word in parse.words if word.tag != "PUNCT"]
-    entities = {name.lower() for pair in read_records(Pair, *pairs) for s in pair.stories for name in s.entities}
+    entities = {
+        name.lower() for pair in read_records(Pair, *pairs) for s in pair.stories for name in s.entities
+    }
     lemmas = {word.text.lower(): word.lemma for word in words}
     for entity in sorted(entities):
         for text in (entity, *entity.split()):

@@ -53,9 +53,13 @@ def parse_sentences(parser: Any, sentences: Sequence[str]) -> list[Parse]:
     return parses
 
 
-def parse(parser: Path, pairs: list[Path], known: list[Path], corpus: str, parses: Path, counts: Path) -> None:
+def parse(
+    parser: Path, pairs: list[Path], known: list[Path], corpus: str, parses: Path, counts: Path
+) -> None:
     """Parse each distinct sentence that the `known` parses lack."""
-    sentences = [text for pair in read_records(Pair, *pairs) for story in pair.stories for text in story.sentences]
+    sentences = [
+        text for pair in read_records(Pair, *pairs) for story in pair.stories for text in story.sentences
+    ]
     new = sorted(set(sentences) - {done.sentence for done in read_records(Parse, *known)})
     write_records(parses, parse_sentences(load_parser(parser), new))
     write_counts(counts, "graphs", f"parses of {corpus}", {"sentences": len(sentences), "parsed": len(new)})

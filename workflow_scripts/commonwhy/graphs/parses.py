@@ -8,7 +8,12 @@ from numpy.typing import NDArray
 
 from commonwhy.files import atomic
 
-OWN_PARSER_FILES = {"tokenize": "tokenizer.pt", "pos": "tagger.pt", "lemma": "lemmatizer.pt", "depparse": "parser.pt"}
+OWN_PARSER_FILES = {
+    "tokenize": "tokenizer.pt",
+    "pos": "tagger.pt",
+    "lemma": "lemmatizer.pt",
+    "depparse": "parser.pt",
+}
 """Stanza's processors, and their files in a parser that the workflow trained."""
 
 Vectors = dict[str, NDArray[np.float32]]

@@ -35,4 +35,6 @@ def load_vectors(folder: Path, keys: Collection[str] | None = None, limit: int |
             subset.write_bytes(b"%d %d\n%b" % (len(rows), width, b"".join(rows.values())))
             return KeyedVectors.load_word2vec_format(subset)
     except (ValueError, EOFError, StopIteration) as error:
-        raise UserError(f"{path} is not word2vec text (a line 'ROWS WIDTH', then the rows): {error}") from None
+        raise UserError(
+            f"{path} is not word2vec text (a line 'ROWS WIDTH', then the rows): {error}"
+        ) from None

@@ -84,4 +84,6 @@ class Decoder:
                 memory, mask = memory[remaining], mask[remaining]
         texts = self.tokenizer.batch_decode(tokens.tolist(), skip_special_tokens=True)
         finished = (tokens == end).any(1).tolist()
-        return [Decoded(text.strip(), *rest) for text, *rest in zip(texts, totals.tolist(), finished, strict=True)]
+        return [
+            Decoded(text.strip(), *rest) for text, *rest in zip(texts, totals.tolist(), finished, strict=True)
+        ]

@@ -58,7 +58,9 @@ class ObjectModel(Pretrained, Trainable[Triple]):
 
     def freeze(self, embeddings: bool, layers: int) -> None:
         self.transformer.get_input_embeddings().requires_grad_(not embeddings)
-        stack = next(part for part in self.transformer.get_encoder().children() if type(part) is nn.ModuleList)
+        stack = next(
+            part for part in self.transformer.get_encoder().children() if type(part) is nn.ModuleList
+        )
         stack[:layers].requires_grad_(False)
 
     def targets(self, triples: Sequence[Triple]) -> list[list[int]]:
@@ -86,7 +88,14 @@ class ObjectModel(Pretrained, Trainable[Triple]):
 
 
 def finetune(
-    base: Path, train: Path, dev: Path, prompt: str, settings: Finetuning, hardware: Hardware, code: str, model: Path
+    base: Path,
+    train: Path,
+    dev: Path,
+    prompt: str,
+    settings: Finetuning,
+    hardware: Hardware,
+    code: str,
+    model: Path,
 ) -> None:
     trial = Trial(settings.learning_rate, settings.batch_size, settings.seed, settings, hardware)
     torch.manual_seed(trial.seed)

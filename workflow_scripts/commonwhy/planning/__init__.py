@@ -1,1 +1,1 @@
-"""What the Snakefile needs before any job starts. Nothing here imports a heavy library."""
+"""From the settings to the jobs: all that the Snakefile needs before any job starts."""

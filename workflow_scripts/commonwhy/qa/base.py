@@ -84,5 +84,7 @@ def answer_from(example: Example, joint: Tensor) -> Answer:
     answer = int(joint.logsumexp(0).argmax())
     posterior = joint[:, answer].softmax(0).numpy()
     best = np.argsort(-posterior, kind="stable")[: min(TOP_STEPS, len(example.steps))]
-    steps = [Step(example.steps[i].relation, example.steps[i].object, round(float(posterior[i]), 4)) for i in best]
+    steps = [
+        Step(example.steps[i].relation, example.steps[i].object, round(float(posterior[i]), 4)) for i in best
+    ]
     return Answer(example.question.id, answer, steps)

@@ -7,6 +7,7 @@ import torch
 
 from commonwhy.data.questions import Question, share_of
 from commonwhy.knowledge.objects import Inferences, read_inferences
+from commonwhy.layout import DEV_PREDICTIONS
 from commonwhy.qa.base import Example, QuestionModel
 from commonwhy.qa.settings import QuestionDesign
 from commonwhy.records import read_records, write_records
@@ -14,7 +15,7 @@ from commonwhy.training import store
 from commonwhy.training.checkpoint import Checkpoint
 from commonwhy.training.device import choose_device
 from commonwhy.training.encoder import Encoder
-from commonwhy.training.history import DEV_PREDICTIONS, best_trial
+from commonwhy.training.history import best_trial
 from commonwhy.training.loop import fit
 from commonwhy.training.settings import Hardware, Trial
 
@@ -61,7 +62,9 @@ def train(
             _write_predictions(network, held_out, trial.hardware, folder / DEV_PREDICTIONS)
 
 
-def predict(models: list[Path], questions: Path, objects: list[Path], hardware: Hardware, predictions: Path) -> None:
+def predict(
+    models: list[Path], questions: Path, objects: list[Path], hardware: Hardware, predictions: Path
+) -> None:
     folder = best_trial(models)
     network = build(store.saved_design(QuestionDesign, folder), lambda: store.saved_encoder(folder))
     store.load_weights(network, folder)

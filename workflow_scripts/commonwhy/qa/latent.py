@@ -27,7 +27,11 @@ class Latent(QuestionModel):
         if self.object_likelihood:
             priors = priors + send([step.log_probability for _, step in terms], priors, torch.float32)
         answers = self.answers(
-            [(q.context, step.relation, step.object, q.question, choice) for q, step in terms for choice in q.choices]
+            [
+                (q.context, step.relation, step.object, q.question, choice)
+                for q, step in terms
+                for choice in q.choices
+            ]
         )
         # One greedy object stands for each relation, so the prior is renormalised over just those terms.
         return [

@@ -64,7 +64,9 @@ class GraphEncoder(nn.Module):
         self.off_graph = nn.Linear(inputs, width)
 
     def _features(self, words: Sequence[str]) -> Tensor:
-        rows = np.array([self.vectors.get(word, self.unknown) for word in words]).reshape(-1, len(self.unknown))
+        rows = np.array([self.vectors.get(word, self.unknown) for word in words]).reshape(
+            -1, len(self.unknown)
+        )
         # Unit vectors have tiny entries; scaled to unit variance, they weigh as much as the encoder's.
         return self.dropout(send(rows * len(self.unknown) ** 0.5, self, torch.float32))
 

@@ -9,6 +9,7 @@ import torch
 from commonwhy.data.stories import Pair
 from commonwhy.data.trip import hold_out
 from commonwhy.graphs.parses import Parse, read_vectors
+from commonwhy.layout import DEV_PREDICTIONS, DEV_STATES
 from commonwhy.records import read_records, write_records
 from commonwhy.stories.base import StoryModel
 from commonwhy.stories.settings import StoryDesign
@@ -16,7 +17,7 @@ from commonwhy.training import store
 from commonwhy.training.checkpoint import Checkpoint
 from commonwhy.training.device import choose_device
 from commonwhy.training.encoder import Encoder
-from commonwhy.training.history import DEV_PREDICTIONS, DEV_STATES, best_trial
+from commonwhy.training.history import best_trial
 from commonwhy.training.loop import fit
 from commonwhy.training.settings import Hardware, Trial
 
@@ -28,7 +29,9 @@ def build(design: StoryDesign, encoder: Encoder, parses: list[Path], vectors: li
         from commonwhy.stories.gat import GraphEncoder
 
         table, width = read_vectors(vectors)
-        graph = GraphEncoder(read_records(Parse, *parses), table, width, encoder.width, design.graph, design.edges)
+        graph = GraphEncoder(
+            read_records(Parse, *parses), table, width, encoder.width, design.graph, design.edges
+        )
     if design.model == "story":
         from commonwhy.stories.story import OnePass
 
@@ -64,10 +67,14 @@ def train(
     held_out = read_records(Pair, dev)
     torch.manual_seed(trial.seed)
     network = build(design, Encoder(encoder, layers=design.layers), parses, vectors)
-    with Checkpoint(model, [encoder, *train, dev, *parses, *vectors], share, design, trial, code) as checkpoint:
+    with Checkpoint(
+        model, [encoder, *train, dev, *parses, *vectors], share, design, trial, code
+    ) as checkpoint:
         history = fit(network, network.group(pairs), network.group(held_out), trial, checkpoint)
         with store.saving(model, network, design, replace(history, examples=len(pairs))) as folder:
-            _write_predictions(network, held_out, trial.hardware, folder / DEV_PREDICTIONS, folder / DEV_STATES)
+            _write_predictions(
+                network, held_out, trial.hardware, folder / DEV_PREDICTIONS, folder / DEV_STATES
+            )
 
 
 def predict(

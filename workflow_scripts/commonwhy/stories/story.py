@@ -200,7 +200,9 @@ class OnePass(StoryModel[Reading]):
             return Verdict(odd, [first, second])
         reasons = reading.reasons[:, first, second].flatten().softmax(0).view(len(entities), REASONS)
         states = reading.states.softmax(-1).cpu().numpy()
-        return Verdict(odd, [first, second], explain(entities, [first, second], reasons.cpu().numpy(), states))
+        return Verdict(
+            odd, [first, second], explain(entities, [first, second], reasons.cpu().numpy(), states)
+        )
 
     def selection_score(self, scores: dict[str, float]) -> float:
         return sum(scores[name] for name in MEASURES) / len(MEASURES)

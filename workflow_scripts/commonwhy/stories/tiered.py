@@ -67,13 +67,18 @@ class ConflictDetector(nn.Module):
         self.from_vector = nn.Linear(width, DETECTOR_WIDTH // 2)
         self.from_states = nn.Linear(len(REAL_LOGITS), DETECTOR_WIDTH // 2)
         self.layers = nn.Sequential(
-            *(nn.TransformerEncoderLayer(DETECTOR_WIDTH, 8, 2048, DROPOUT, batch_first=True) for _ in range(6))
+            *(
+                nn.TransformerEncoderLayer(DETECTOR_WIDTH, 8, 2048, DROPOUT, batch_first=True)
+                for _ in range(6)
+            )
         )
         self.output = nn.Linear(max_sentences * DETECTOR_WIDTH, max_sentences)
 
     def embed(self, vectors: Tensor, logits: Tensor) -> Tensor:
         states = logits[:, send(REAL_LOGITS, logits)]
-        return torch.cat([self.from_vector(self.dropout(vectors)), self.from_states(self.dropout(states))], -1)
+        return torch.cat(
+            [self.from_vector(self.dropout(vectors)), self.from_states(self.dropout(states))], -1
+        )
 
     def forward(self, slots: Tensor) -> Tensor:
         """[entity, sentence, width] to [entity, sentence]. A short story uses a corner of the last layer."""
@@ -121,7 +126,9 @@ class Tiered(StoryModel[Reading]):
             rows = send([number[slot] for text in alike for slot in text.slots()], states).view(-1, count)
             conflicts = torch.cat([self.detector(embedded[part]) for part in rows.split(DETECTOR_ROWS)])
             sizes = [len(text.entities) for text in alike]
-            readings.update(zip(alike, map(Reading, states[rows].split(sizes), conflicts.split(sizes)), strict=True))
+            readings.update(
+                zip(alike, map(Reading, states[rows].split(sizes), conflicts.split(sizes)), strict=True)
+            )
         return [readings[text] for text in texts]
 
     def state_logits(self, output: Reading) -> Tensor:
@@ -132,7 +139,9 @@ class Tiered(StoryModel[Reading]):
         readings = [outputs[Text.of(story)] for story in stories]
         losses = state_losses((reading.states for reading in readings), stories)
         conflicts = torch.cat([reading.conflicts.flatten() for reading in readings])
-        targets = np.concatenate([conflict_targets(pair, index).ravel() for pair in pairs for index in (0, 1)])
+        targets = np.concatenate(
+            [conflict_targets(pair, index).ravel() for pair in pairs for index in (0, 1)]
+        )
         losses["conflict"] = nn.functional.binary_cross_entropy_with_logits(
             conflicts, send(targets, conflicts, torch.float32)
         )

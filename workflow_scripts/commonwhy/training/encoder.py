@@ -27,7 +27,9 @@ def load_pretrained(auto_class: Any, folder: Path, weights: bool = True) -> tupl
     try:
         config = AutoConfig.from_pretrained(folder, local_files_only=True)
         if weights:
-            model = auto_class.from_pretrained(folder, config=config, dtype=torch.float32, local_files_only=True)
+            model = auto_class.from_pretrained(
+                folder, config=config, dtype=torch.float32, local_files_only=True
+            )
         else:
             with no_init_weights():
                 model = auto_class.from_config(config, dtype=torch.float32)
@@ -96,7 +98,9 @@ class Encoder(Pretrained):
         tokens = self.tokenizer(list(first), second and list(second), return_token_type_ids=True, **options)
         for text, ids in zip(first, tokens["input_ids"], strict=True):
             if len(ids) > self.max_tokens:
-                raise UserError(f"{text[:60]!r}… makes {len(ids)} tokens; the encoder reads {self.max_tokens}")
+                raise UserError(
+                    f"{text[:60]!r}… makes {len(ids)} tokens; the encoder reads {self.max_tokens}"
+                )
         return tokens
 
     def forward(self, ids: Rows, segments: Rows | None = None, every_layer: bool = False) -> Any:
@@ -111,7 +115,9 @@ class Encoder(Pretrained):
     def upper_half(self, ids: Rows) -> Tensor:
         """[sequence, token, width]: the mean over the upper half of the layers, each normalised."""
         layers = self(ids, every_layer=True).hidden_states
-        return torch.stack([nn.functional.layer_norm(x, (self.width,)) for x in layers[len(layers) // 2 :]]).mean(0)
+        return torch.stack(
+            [nn.functional.layer_norm(x, (self.width,)) for x in layers[len(layers) // 2 :]]
+        ).mean(0)
 
     def passes(self, lengths: Sequence[int]) -> list[list[int]]:
         return token_batches(lengths, *PASS_LIMITS[next(self.parameters()).device.type])
@@ -122,5 +128,7 @@ class Encoder(Pretrained):
         ids, segments = tokens["input_ids"], tokens["token_type_ids"]
         passes = self.passes([len(row) for row in ids])
         # A copy, or the slice would keep every token's vector alive.
-        vectors = [self([ids[i] for i in rows], [segments[i] for i in rows])[0][:, 0].clone() for rows in passes]
+        vectors = [
+            self([ids[i] for i in rows], [segments[i] for i in rows])[0][:, 0].clone() for rows in passes
+        ]
         return torch.cat(vectors)[send(np.argsort(np.concatenate(passes)), self)]

@@ -6,8 +6,6 @@ from pathlib import Path
 from commonwhy.records import FORMAT_VERSION, read_json
 
 HISTORY = "history.json"
-DEV_PREDICTIONS = "dev.jsonl.gz"
-DEV_STATES = "dev_states.jsonl.gz"
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,37 @@
+from pathlib import Path
+
+from snakemake.utils import min_version
+
+min_version("9.27")
+
+if Path("config.yaml").exists():
+
+    configfile: "config.yaml"
+
+
+report: "rules/report/workflow.rst"
+
+
+include: "rules/common.smk"
+include: "rules/data.smk"
+include: "rules/knowledge.smk"
+include: "rules/augment.smk"
+include: "rules/graphs.smk"
+include: "rules/train.smk"
+include: "rules/evaluate.smk"
+include: "rules/publish.smk"
+include: "rules/benchmarks.smk"
+
+
+rule all:
+    default_target: True
+    input:
+        rules.report.input,
+
+
+onstart:
+    stop_without_gpu()
+
+
+onsuccess:
+    say_where_results_are()

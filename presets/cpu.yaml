@@ -1,0 +1,46 @@
+# Real results on the official data, sized for a CPU.
+knowledge:
+  share: 0.1
+
+experiments:
+  baseline: {model: baseline, encoder: minilm, epochs: 3, batch_size: 32, learning_rate: 1.0e-4}
+  baseline_tenth: &tenth
+    {model: baseline, encoder: minilm, share: 0.1, epochs: 3, batch_size: 8, learning_rate: 5.0e-5}
+  latent: {<<: *tenth, model: latent, compare_to: baseline_tenth}
+
+  story: &story
+    model: story
+    encoder: deberta_nli
+    layers: 20
+    freeze_embeddings: true
+    freeze_layers: 6
+    epochs: 8
+    keep: last
+    batch_size: 2
+    learning_rate: 3.0e-5
+    head_learning_rate: 6.0e-4
+    seeds: [0, 1, 2]
+    entities: [gold, parsed]
+
+  # The ablation: one small encoder, and as many steps with augmentation as without.
+  tiered: &tiered
+    model: tiered
+    encoder: minilm
+    steps: 1000
+    evaluations: 5
+    keep: last
+    batch_size: 2
+    learning_rate: 1.0e-4
+    head_learning_rate: 2.0e-4
+    seeds: [0, 1, 2]
+  tiered_eda: {<<: *tiered, augment: [eda], compare_to: tiered}
+  tiered_translation: {<<: *tiered, augment: [translation], compare_to: tiered}
+  tiered_both: {<<: *tiered, augment: [eda, translation], compare_to: tiered}
+  gat_simple: {<<: *tiered, graph: simple, compare_to: tiered}
+  gat_complex: {<<: *tiered, graph: complex, compare_to: tiered}
+  gat_shuffled: {<<: *tiered, graph: complex, edges: shuffled, compare_to: gat_complex}
+
+  story_small: &story_small {<<: *tiered, model: story, steps: 640, head_learning_rate: 1.0e-3}
+  story_small_augmented: {<<: *story_small, augment: [eda, translation], compare_to: story_small}
+  story_small_graph: {<<: *story_small, graph: complex, compare_to: story_small}
+  story_small_shuffled: {<<: *story_small, graph: complex, edges: shuffled, compare_to: story_small_graph}

@@ -1,0 +1,74 @@
+SHARD = "{relation}/{shard}of{shards}"
+
+
+rule knowledge:
+    input:
+        targets.knowledge(plan),
+
+
+rule finetune_object_model:
+    input:
+        base=plan.source(settings.knowledge.model),
+        train=plan.data("atomic", "train"),
+        dev=plan.data("atomic", "dev"),
+    output:
+        model=directory(f"{OUT}/knowledge/model"),
+    log:
+        f"{OUT}/logs/finetune_object_model.log",
+    benchmark:
+        f"{OUT}/timings/finetune_object_model.tsv"
+    conda:
+        ENV
+    threads: settings.threads
+    resources:
+        gpu=GPU,
+        mem_mb=16000,
+        runtime="12h",
+    params:
+        **job(
+            "knowledge.finetune:finetune",
+            lambda w: {
+                "prompt": settings.knowledge.prompt,
+                "settings": settings.knowledge.finetune,
+                "hardware": settings.hardware,
+            },
+        ),
+    shell:
+        SHELL
+
+
+rule generate:
+    input:
+        model=plan.object_model(),
+        train=plan.data("socialiqa", "train"),
+        held_out=[plan.data("socialiqa", "dev"), plan.data("socialiqa", "test")],
+    output:
+        objects=f"{OUT}/knowledge/objects/{SHARD}.jsonl",
+        method=f"{OUT}/knowledge/objects/{SHARD}.method.json",
+        counts=f"{OUT}/counts/knowledge/objects/{SHARD}.jsonl",
+    log:
+        f"{OUT}/logs/generate/{SHARD}.log",
+    benchmark:
+        f"{OUT}/timings/generate/{SHARD}.tsv"
+    conda:
+        ENV
+    threads: settings.threads
+    resources:
+        gpu=GPU,
+        mem_mb=8000,
+        runtime="2h",
+    params:
+        **job(
+            "knowledge.generate:generate",
+            lambda w: {
+                "relation": w.relation,
+                "shard": int(w.shard),
+                "shards": int(w.shards),
+                "share": settings.knowledge.share,
+                "prompt": settings.knowledge.prompt,
+                "max_tokens": settings.knowledge.max_tokens,
+                "hardware": settings.hardware,
+            },
+        ),
+    shell:
+        SHELL

@@ -1,0 +1,65 @@
+"""An experiment: a named model with its data and schedule, and the record of a finished run of it."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from commonwhy.data.sources import Receipt
+from commonwhy.records import FORMAT_VERSION
+from commonwhy.schema import setting
+from commonwhy.stories.settings import Edges, Graph, Losses
+from commonwhy.training.history import History
+from commonwhy.training.settings import Schedule
+
+Task = Literal["socialiqa", "trip"]
+Entities = Literal["gold", "parsed"]
+
+TASKS: dict[str, Task] = {"baseline": "socialiqa", "latent": "socialiqa", "tiered": "trip", "story": "trip"}
+
+ONLY_FOR = {
+    **dict.fromkeys(("relations", "object_likelihood"), ("latent",)),
+    **dict.fromkeys(("holdout", "augment", "graph", "edges", "entities", "layers"), ("tiered", "story")),
+    **dict.fromkeys(("losses", "max_sentences"), ("tiered",)),
+}
+"""The settings that only some models have."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Experiment(Schedule):
+    model: Literal["baseline", "latent", "tiered", "story"]
+    encoder: str
+    seeds: list[int] = setting([0], min_length=1)
+    learning_rate: list[float] = setting([3e-5], min_length=1)
+    batch_size: list[int] = setting([8], min_length=1)
+    share: float = setting(1.0, gt=0, le=1)
+    test: bool = True
+    compare_to: str | None = None
+    relations: list[str] | None = setting(None, min_length=1)
+    object_likelihood: bool = False
+    holdout: float | None = setting(None, ge=0, lt=1)
+    augment: list[Literal["eda", "translation"]] = field(default_factory=list)
+    graph: Graph | None = None
+    edges: Edges = "parse"
+    entities: list[Entities] = setting(["gold"], min_length=1)
+    layers: int | None = setting(None, ge=1)
+    losses: Losses = "no_story"
+    max_sentences: int = setting(7, ge=2)
+
+    @property
+    def task(self) -> Task:
+        return TASKS[self.model]
+
+
+@dataclass(frozen=True)
+class Run:
+    """All that is known of one seed's predictions, but for the predictions themselves."""
+
+    name: str
+    """The experiment's, with `_parsed` where the entities come from the parse."""
+    experiment: str
+    seed: int
+    settings: Experiment
+    stages: dict[str, Any]
+    """The settings of the earlier stages that it drew on."""
+    sources: list[Receipt]
+    history: History
+    format: int = FORMAT_VERSION

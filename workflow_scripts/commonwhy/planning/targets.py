@@ -1,0 +1,110 @@
+"""The files that each stage target stands for, given the experiments that are to run."""
+
+from pathlib import Path
+
+from commonwhy.experiments import TASKS, Experiment
+from commonwhy.layout import FORMATS, figure
+from commonwhy.planning.plan import Plan, division
+
+
+def _of_task(plan: Plan, task: str) -> list[Experiment]:
+    return [experiment for experiment in plan.experiments.values() if experiment.task == task]
+
+
+def tasks(plan: Plan) -> list[str]:
+    return sorted({experiment.task for experiment in plan.experiments.values()})
+
+
+def uses_objects(plan: Plan) -> bool:
+    return any(experiment.model == "latent" for experiment in plan.experiments.values())
+
+
+def datasets(plan: Plan) -> list[str]:
+    return [*tasks(plan), *(["atomic"] if uses_objects(plan) and plan.settings.knowledge.finetune else [])]
+
+
+def augmented(plan: Plan) -> list[str]:
+    return sorted({corpus for experiment in _of_task(plan, "trip") for corpus in plan.corpora(experiment)})
+
+
+def graphed(plan: Plan) -> list[str]:
+    with_graphs = [experiment for experiment in _of_task(plan, "trip") if experiment.graph]
+    return sorted(
+        {corpus for experiment in with_graphs for corpus in ("original", *plan.corpora(experiment))}
+    )
+
+
+def data(plan: Plan) -> list[str]:
+    """With every download that the experiments need, so that the rest can run without a network."""
+    sources = {file for row in rows(plan) for file in plan.record_inputs(row, "0")["sources"]}
+    divisions = {plan.data("trip", "train", division(experiment)) for experiment in _of_task(plan, "trip")}
+    return [*sorted(sources | divisions), *(file for name in datasets(plan) for file in plan.splits(name))]
+
+
+def knowledge(plan: Plan) -> list[str]:
+    return plan.objects(plan.settings.knowledge.relations)
+
+
+def augment(plan: Plan) -> list[str]:
+    return [file for corpus in augmented(plan) for file in plan.pairs(corpus)]
+
+
+def graphs(plan: Plan) -> list[str]:
+    return plan.graphs(graphed(plan) or ["original"])["vectors"]
+
+
+def train(plan: Plan) -> list[str]:
+    return [
+        model
+        for name, experiment in plan.experiments.items()
+        for seed in experiment.seeds
+        for model in plan.models(name, seed)
+    ]
+
+
+def rows(plan: Plan) -> list[str]:
+    return [row for row, name in plan.rows.items() if name in plan.experiments]
+
+
+def records(plan: Plan) -> list[str]:
+    return [record for name in plan.experiments for record in plan.records(name)]
+
+
+def gold(plan: Plan) -> list[str]:
+    return [file for task in tasks(plan) for file in plan.splits(task)]
+
+
+def tables(plan: Plan) -> list[str]:
+    return [*(name for task in tasks(plan) for name in (task, f"{task}_comparisons")), "training", "counts"]
+
+
+def figures(plan: Plan) -> list[str]:
+    return [f"{plan.root}/{figure(experiment.task, name)}" for name, experiment in plan.experiments.items()]
+
+
+def counts(plan: Plan) -> list[str]:
+    """Of the stages that the experiments use."""
+    names = [f"data/{name}" for name in datasets(plan)]
+    if uses_objects(plan):
+        names += [file.removeprefix(f"{plan.root}/").removesuffix(".jsonl") for file in knowledge(plan)]
+    names += [f"augment/{corpus}" for corpus in augmented(plan)]
+    if graphed(plan) and plan.settings.graphs.train_parser:
+        names.append("graphs/parser")
+    names += [f"graphs/{corpus}/{part}" for corpus in graphed(plan) for part in ("parses", "vectors")]
+    return [f"{plan.root}/counts/{name}.jsonl" for name in names]
+
+
+def to_publish(plan: Plan) -> dict[str, list[str]]:
+    """Only what is there already: publishing starts no experiment, though it updates an outdated one."""
+    finished = [files for files in map(plan.records, plan.experiments) if all(map(_exists, files))]
+    published = {task for task in TASKS.values() if _exists(f"{plan.settings.publish_to}/runs/{task}")}
+    return {
+        "records": [file for files in finished for file in files],
+        "gold": [file for task in sorted({*tasks(plan), *published}) for file in plan.splits(task)],
+        "counts": list(filter(_exists, counts(plan))),
+        "speed": list(filter(_exists, (f"{plan.root}/tables/speed.{suffix}" for suffix in FORMATS))),
+    }
+
+
+def _exists(path: str) -> bool:
+    return Path(path).exists()
