@@ -81,7 +81,7 @@ def _commands(scratch: Path, settings: ParserTraining) -> dict[str, tuple[Any, l
 
 
 def _attachment(folder: Path, sentences: list[Any]) -> float:
-    """Percent of words with the right head, from raw text. A sentence split into other words counts as wrong."""
+    """Percent of words with the right head, from raw text. A sentence split otherwise is all wrong."""
     parses = parse_sentences(load_parser(folder), [sentence.text for sentence in sentences])
     right = sum(
         gold.head - 1 == found.head

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -39,8 +40,6 @@ def find_spans(encoder: Encoder, text: Text) -> Spans:
         return np.array(masks, dtype=bool).reshape(len(phrases), len(starts))
 
     limits = np.cumsum([0, *(len(sentence) + 1 for sentence in text.sentences)])
-    sentences = np.array(
-        [covering([(start, end - 1)]) for start, end in zip(limits, limits[1:], strict=False)]
-    )
+    sentences = np.array([covering([(start, end - 1)]) for start, end in pairwise(limits)])
     heads = naming([entity.rsplit(" ", 1)[-1] for entity in text.entities])
     return Spans(tokens["input_ids"][0], sentences, naming(text.entities), heads)

@@ -89,7 +89,7 @@ class OnePass(StoryModel[Reading]):
         self.trust_in_states = nn.Parameter(torch.tensor(1.0))
         with torch.no_grad():  # Nearly every state is unknown: start from there.
             self.heads.bias.view(-1, VALUES)[:, 0] = 4.0
-            self.sentence_pairs.output[-1].bias.fill_(-3.0)
+            self.sentence_pairs.get_parameter("output.2.bias").fill_(-3.0)
 
     def group(self, pairs: Sequence[Pair]) -> list[Group]:
         """A base story with its variants, so that it is encoded once for all of them."""

@@ -93,7 +93,7 @@ def conflict_targets(pair: Pair, index: int) -> np.ndarray:
     story = pair.stories[index]
     targets = np.zeros((len(story.entities), len(story.sentences)), dtype=np.float32)
     if index != pair.plausible:
-        targets[:, pair.conflict] = story.grid()[:, pair.conflict].any((1, 2, 3))[:, None]
+        targets[:, pair.conflict] = np.reshape(story.grid()[:, pair.conflict].any((1, 2, 3)), (-1, 1))
     return targets
 
 

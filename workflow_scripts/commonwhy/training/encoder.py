@@ -46,7 +46,7 @@ def pad(rows: Rows, value: int) -> np.ndarray:
 
 
 def _near_positions_only(attention: Any, args: Any, kwargs: dict[str, Any]) -> None:
-    """DeBERTa projects all 512 relative positions in every layer. A short text uses few: hand it only those."""
+    """DeBERTa projects all 512 relative positions in every layer. A short text needs only a few."""
     table = kwargs["rel_embeddings"]
     middle = len(table) // 2
     attention.pos_ebd_size = reach = min(args[0].shape[1], middle)
