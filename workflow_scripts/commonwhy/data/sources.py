@@ -1,8 +1,10 @@
 """A source: where a data set or a model comes from."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal
 
+from commonwhy.records import read_json
 from commonwhy.schema import Strict
 
 CHECKSUMS = {"sha256": 64, "git-blob": 40}
@@ -34,3 +36,7 @@ class Receipt:
 
 
 RECEIPT = ".receipt.json"
+
+
+def read_receipt(download: Path) -> Receipt:
+    return read_json(Receipt, download / RECEIPT)

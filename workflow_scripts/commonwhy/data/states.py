@@ -24,6 +24,14 @@ DEFAULTS = tuple(
 Grid = NDArray[np.uint8]
 """State values, as [entity, sentence, phase, attribute]."""
 
+_VALUE_NAMES = {
+    "h_location": ("stays", "disappears", "moves"),
+    "location": (
+        *("stays", "disappears", "picked up", "put down", "put on"),
+        *("removed", "put into a container", "taken out", "moved"),
+    ),
+}
+
 _TRANSITIONS = ((0, 0), (1, 1), (2, 2), (2, 1), (1, 2), (0, 1), (0, 2), (1, 0), (2, 0))
 
 
@@ -32,6 +40,10 @@ def split_transition(attribute: str, code: int) -> tuple[int, int]:
     if code not in range(CLASSES[ATTRIBUTES.index(attribute)] if attribute in LOCATIONS else 9):
         raise ValueError(f"{code!r} is no code of {attribute}")
     return (code, code) if attribute in LOCATIONS else _TRANSITIONS[code]
+
+
+def value_name(attribute: str, value: int) -> str:
+    return _VALUE_NAMES.get(attribute, ("unknown", "false", "true"))[value]
 
 
 def informative(grid: Grid) -> NDArray[np.bool_]:

@@ -98,9 +98,11 @@ def to_publish(plan: Plan) -> dict[str, list[str]]:
     """Only what is there already: publishing starts no experiment, though it updates an outdated one."""
     finished = [files for files in map(plan.records, plan.experiments) if all(map(_exists, files))]
     published = {task for task in TASKS.values() if _exists(f"{plan.settings.publish_to}/runs/{task}")}
+    scored = sorted({*tasks(plan), *published})
     return {
+        "data": list(map(plan.source, scored)),
         "records": [file for files in finished for file in files],
-        "gold": [file for task in sorted({*tasks(plan), *published}) for file in plan.splits(task)],
+        "gold": [file for task in scored for file in plan.splits(task)],
         "counts": list(filter(_exists, counts(plan))),
         "speed": list(filter(_exists, (f"{plan.root}/tables/speed.{suffix}" for suffix in FORMATS))),
     }

@@ -10,7 +10,8 @@ from commonwhy.data.stories import Pair
 from commonwhy.records import matched
 from commonwhy.stories.predictions import PairStates, Prediction, State
 
-MEASURES = ("accuracy", "consistency", "verifiability", "explained", "strict")
+OFFICIAL_MEASURES = ("accuracy", "consistency", "verifiability")
+MEASURES = (*OFFICIAL_MEASURES, "explained", "strict")
 F1_MEASURES = tuple(f"{phase}_f1" for phase in PHASES)
 VALUES = max(CLASSES)
 

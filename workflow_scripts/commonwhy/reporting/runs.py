@@ -1,0 +1,47 @@
+"""Finished runs, in the cache or in a published folder."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from commonwhy.experiments import Run
+from commonwhy.layout import RUN, Place
+from commonwhy.records import read_json
+
+
+@dataclass(frozen=True)
+class Saved:
+    run: Run
+    root: Path
+    """The results folder that it lies in."""
+
+    @property
+    def place(self) -> Place:
+        return Place(self.run.settings.task, self.run.name, self.run.seed)
+
+    @property
+    def predictions(self) -> Path:
+        return self.root / self.place.predictions
+
+    def file(self, name: str) -> Path:
+        return self.root / self.place.file(name)
+
+
+Rows = dict[str, list[Saved]]
+"""The seeds of each name in the tables."""
+
+
+def load_rows(records: Iterable[Path]) -> Rows:
+    rows: Rows = {}
+    for record in records:
+        run = read_json(Run, record)
+        rows.setdefault(run.name, []).append(Saved(run, record.parents[4]))
+    return {name: sorted(seeds, key=lambda saved: saved.run.seed) for name, seeds in rows.items()}
+
+
+def records_in(root: Path) -> list[Path]:
+    return sorted(root.glob(Place("*", "*", "*").file(RUN)))
+
+
+def of_task(rows: Rows, task: str) -> Rows:
+    return {name: seeds for name, seeds in rows.items() if seeds[0].run.settings.task == task}
