@@ -24,7 +24,7 @@ class Padded(Tiered):
         self.entities = max(len(story.entities) for pair in split for story in pair.stories)
 
     def read_pairs(self, pairs: Sequence[Pair]) -> dict[Text, Reading]:
-        readings = {}
+        readings: dict[Text, Reading] = {}
         for pair in pairs:
             texts = [Text.of(story) for story in pair.stories]
             readings.update(zip(texts, self.read(texts), strict=True))

@@ -19,7 +19,7 @@ from commonwhy.stories.predictions import Prediction, State
 SAMPLES = 5
 
 
-def _by_id(kind: type, files: dict[str, Path]) -> dict[str, dict[Any, Any]]:
+def _by_id(kind: type[Any], files: dict[str, Path]) -> dict[str, dict[Any, Any]]:
     return {name: {row.id: row for row in read_records(kind, path)} for name, path in files.items()}
 
 

@@ -24,7 +24,7 @@ Part = tuple[str, str, list[str], list[dict[str, Cell]]]
 def _task_tables(task: str, rows: Rows, files: list[Path], note: str) -> Iterator[Part]:
     gold = read_gold(task, files)
     scores = list(score_rows(task, rows, gold))
-    intervals = f"In brackets are 95% intervals, from resampling {UNITS[task]} and seeds; for losses, over seeds alone."
+    intervals = f"In brackets: 95% intervals, by resampling {UNITS[task]} and seeds (for losses, over seeds)."
     columns = ["split", "n", "seeds", *BY_TASK[task].names, *LOSSES[task]]
     yield (
         task,

@@ -1,0 +1,102 @@
+from itertools import islice
+
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+from torch import nn
+
+from commonwhy.errors import UserError
+from commonwhy.training import checkpoint as checkpoints
+from commonwhy.training.batches import shuffled_batches, token_batches
+from commonwhy.training.checkpoint import Checkpoint
+from commonwhy.training.encoder import Encoder, load_pretrained, pad
+from commonwhy.training.loop import Trainable, fit
+from support import trial
+
+DATA = [float(x) for x in range(1, 11)]
+LENGTHS = st.lists(st.integers(1, 50), min_size=1, max_size=200)
+
+
+class Line(Trainable):
+    def __init__(self, scores=(), dies_at=None):
+        super().__init__()
+        torch.manual_seed(0)
+        self.net = nn.Sequential(nn.Linear(1, 8), nn.Dropout(0.3), nn.Linear(8, 1))
+        self.scores, self.dies_at, self.steps, self.seen = list(scores), dies_at, 0, []
+
+    def losses(self, batch):
+        self.steps += 1
+        if self.steps == self.dies_at:
+            raise KeyboardInterrupt
+        x = torch.tensor(batch)[:, None]
+        return {"loss": (self.net(x) - 2 * x).square().mean()}
+
+    def length(self, example):
+        return int(example)
+
+    def evaluate(self, examples):
+        self.seen.append(self.net[0].weight.clone())
+        return {"score": self.scores.pop(0) if self.scores else -abs(self.net(torch.ones(1)).item() - 2)}
+
+
+@pytest.mark.parametrize(("keep", "chosen"), [("best", 1), ("last", 3)])
+def test_the_checkpoint_is_chosen_on_dev_and_the_earliest_wins_a_tie(keep, chosen):
+    model = Line(scores=[1.0, 3.0, 3.0, 2.0])
+    history = fit(model, DATA, DATA, trial(epochs=4, keep=keep))
+    assert [point.step for point in history.curve] == [5, 10, 15, 20]
+    assert history.chosen == history.curve[chosen]
+    assert torch.equal(model.net[0].weight, model.seen[chosen])
+
+
+@pytest.mark.parametrize(("settings", "steps_left"), [("same", 8), ("other", 20)])
+def test_an_interrupted_run_ends_as_an_unbroken_one(tmp_path, monkeypatch, settings, steps_left):
+    monkeypatch.setattr(checkpoints, "SECONDS_BETWEEN_SAVES", 0)
+    whole = Line()
+    expected = fit(whole, DATA, DATA, trial(epochs=4))
+    with pytest.raises(KeyboardInterrupt), Checkpoint(tmp_path / "m", [], "same") as checkpoint:
+        fit(Line(dies_at=13), DATA, DATA, trial(epochs=4), checkpoint)
+    resumed = Line()
+    with Checkpoint(tmp_path / "m", [], settings) as checkpoint:
+        history = fit(resumed, DATA, DATA, trial(epochs=4), checkpoint)
+    assert resumed.steps == steps_left
+    assert history.curve == expected.curve
+    assert torch.equal(resumed.net[0].weight, whole.net[0].weight)
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_loss_that_is_not_finite_stops_training():
+    with pytest.raises(UserError, match="not finite"):
+        fit(Line(), [1e30], [], trial(epochs=1))
+
+
+@given(LENGTHS, st.integers(1, 9), st.integers(0, 99))
+def test_an_epoch_has_each_example_once(lengths, size, seed):
+    epoch = list(islice(shuffled_batches(lengths, size, seed), -(-len(lengths) // size)))
+    assert sorted(index for batch in epoch for index in batch) == list(range(len(lengths)))
+
+
+@given(LENGTHS, st.integers(50, 400), st.integers(0, 40))
+def test_passes_keep_to_their_budget_and_their_padding(lengths, budget, slack):
+    batches = token_batches(lengths, budget, slack)
+    assert sorted(index for batch in batches for index in batch) == list(range(len(lengths)))
+    for sizes in ([lengths[index] for index in batch] for batch in batches):
+        assert len(sizes) * max(sizes) <= min(budget, sum(sizes) + slack)
+
+
+@pytest.mark.parametrize("words", [5, 60, 150])
+@torch.no_grad()
+def test_deberta_with_fewer_relative_positions_gives_the_same_vectors(tiny, words):
+    from transformers import AutoModel
+
+    ours, (theirs, _) = Encoder(tiny("deberta-v2")).eval(), load_pretrained(AutoModel, tiny("deberta-v2"))
+    for model in (ours.transformer, theirs):  # so that positions matter
+        model.encoder.rel_embeddings.weight *= 500
+    ids = ours.tokenize(["Ann opened the " * words, "Tom left."])["input_ids"]
+    padded = torch.tensor(pad(ids, 1))
+    assert torch.allclose(ours(ids)[0], theirs(padded, (padded != 1).long())[0], atol=1e-5)
+
+
+def test_text_that_does_not_fit_is_refused_not_cut(tiny):
+    with pytest.raises(UserError, match="the encoder reads 512"):
+        Encoder(tiny()).tokenize(["word " * 600])
