@@ -17,7 +17,11 @@ rule eda:
     params:
         **job(
             "augmentation.eda:augment",
-            lambda w: {"settings": settings.augment.eda, "stories": settings.augment.stories, "division": w.division},
+            lambda w: {
+                "settings": settings.augment.eda,
+                "stories": settings.augment.stories,
+                "division": w.division,
+            },
         ),
     shell:
         SHELL

@@ -37,7 +37,11 @@ use rule train_socialiqa as train_trip with:
     benchmark:
         f"{OUT}/timings/train/trip/{TRIAL}.tsv"
     params:
-        **job("stories.jobs:train", lambda w: plan.training_settings(**w), lambda w: plan.unused_modules(w.name)),
+        **job(
+            "stories.jobs:train",
+            lambda w: plan.training_settings(**w),
+            lambda w: plan.unused_modules(w.name),
+        ),
 
 
 rule predict_socialiqa:
@@ -56,7 +60,11 @@ rule predict_socialiqa:
         mem_mb=8000,
         runtime="2h",
     params:
-        **job("qa.jobs:predict", lambda w: {"hardware": settings.hardware}, lambda w: plan.unused_modules(w.name)),
+        **job(
+            "qa.jobs:predict",
+            lambda w: {"hardware": settings.hardware},
+            lambda w: plan.unused_modules(w.name),
+        ),
     shell:
         SHELL
 
@@ -68,7 +76,11 @@ use rule predict_socialiqa as predict_trip with:
     log:
         f"{OUT}/logs/predict/trip/{{name}}/seed{{seed}}.log",
     params:
-        **job("stories.jobs:predict", lambda w: {"hardware": settings.hardware}, lambda w: plan.unused_modules(w.name)),
+        **job(
+            "stories.jobs:predict",
+            lambda w: {"hardware": settings.hardware},
+            lambda w: plan.unused_modules(w.name),
+        ),
 
 
 rule record_socialiqa:

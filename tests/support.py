@@ -21,7 +21,13 @@ CONFIGS = {
     "roberta": SIZES | {"type_vocab_size": 1, "max_position_embeddings": 514},
     "deberta": SIZES | RELATIVE,
     "deberta-v2": SIZES | RELATIVE | {"position_buckets": 256, "share_att_key": True},
-    "bart": {"d_model": 32, "decoder_start_token_id": 2, "forced_eos_token_id": None}
+    "bart": {
+        "d_model": 32,
+        "dropout": 0.0,
+        "init_std": 0.1,
+        "decoder_start_token_id": 2,
+        "forced_eos_token_id": None,
+    }
     | {
         f"{side}_{part}": size
         for side in ("encoder", "decoder")

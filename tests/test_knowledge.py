@@ -21,7 +21,7 @@ TRIPLES = [Triple(head, *item) for head in ("Ann runs", "Tom eats a pie") for it
 def object_model(tiny, tmp_path_factory):
     folder = tmp_path_factory.mktemp("knowledge")
     write_records(data := folder / "triples.jsonl", TRIPLES)
-    settings = Finetuning(steps=200, evaluations=1, learning_rate=1e-2, batch_size=6)
+    settings = Finetuning(steps=400, evaluations=1, learning_rate=3e-3, batch_size=6)
     finetune(tiny("bart"), data, data, PROMPT, settings, CPU, "", folder / "model")
     return folder / "model"
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from inspect import signature
 from pathlib import Path
 from typing import Any
 
@@ -35,6 +36,8 @@ class Decoder:
         model, self.tokenizer = load_pretrained(AutoModelForSeq2SeqLM, folder)
         dtype = torch.bfloat16 if self.device.bf16 else torch.float32
         self.model = model.to(self.device.torch_device, dtype).eval()
+        # The releases of transformers that we support differ in this name.
+        self.cache_name = "cache" if "cache" in signature(model.forward).parameters else "past_key_values"
 
     def __call__(self, prompts: Sequence[str], max_tokens: int) -> list[Decoded]:
         ids = self.tokenizer(list(prompts))["input_ids"] if prompts else []
@@ -65,10 +68,10 @@ class Decoder:
                 encoder_outputs=(memory,),
                 attention_mask=mask,
                 decoder_input_ids=last[:, None],
-                past_key_values=cache,
                 use_cache=True,
+                **{self.cache_name: cache},
             )
-            cache, logits = output.past_key_values, output.logits[:, -1]
+            cache, logits = output[self.cache_name], output.logits[:, -1]
             logits[:, blank] = -torch.inf
             scores, last = logits.log_softmax(-1, dtype=torch.float32).max(-1)
             tokens[rows, position] = last.where(alive, blank)
