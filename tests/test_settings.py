@@ -67,12 +67,11 @@ SECTIONS = {
 def test_the_docs_give_each_setting_with_its_default(section):
     text = (ROOT / "docs/settings.md").read_text().split(f"\n## {section}\n")[1].split("\n## ")[0]
     documented = dict(re.findall(r"^\| `([\w.]+)` \| (.*?) ?\|", text, re.MULTILINE))
-    inherited = set() if section == "Schedule" else {field.name for field in fields(Schedule)}
     declared = {
         prefix + field.name: field.default
         for prefix, kind in SECTIONS[section]
         for field in fields(kind)
-        if field.name not in inherited
+        if kind is Schedule or not (issubclass(kind, Schedule) and hasattr(Schedule, field.name))
     }
     assert documented.keys() == declared.keys()
     for key, default in declared.items():

@@ -3,7 +3,6 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import torch
-from support import CPU, trial
 
 from commonwhy.benchmarks.padded import Padded
 from commonwhy.benchmarks.speed import write_speed
@@ -20,10 +19,13 @@ from commonwhy.stories.spans import find_spans
 from commonwhy.stories.tiered import LOSS_WEIGHTS, conflict_targets
 from commonwhy.training.encoder import Encoder
 from commonwhy.training.loop import fit, make_optimizer
+from support import CPU, trial
 
 
 def design(model, graph=None, losses="no_story"):
-    return StoryDesign(model=model, layers=None, graph=graph, edges="parse", losses=losses, max_sentences=7)
+    return StoryDesign(
+        model=model, layers=None, graph=graph, edges="parse", losses=losses, max_sentences=7, readers=2
+    )
 
 
 @pytest.fixture(scope="module")

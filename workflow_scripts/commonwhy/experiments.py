@@ -19,6 +19,7 @@ ONLY_FOR = {
     **dict.fromkeys(("relations", "object_likelihood"), ("latent",)),
     **dict.fromkeys(("holdout", "augment", "graph", "edges", "entities", "layers"), ("tiered", "story")),
     **dict.fromkeys(("losses", "max_sentences"), ("tiered",)),
+    "readers": ("story",),
 }
 """The settings that only some models have."""
 
@@ -43,6 +44,7 @@ class Experiment(Schedule):
     layers: int | None = setting(None, ge=1)
     losses: Losses = "no_story"
     max_sentences: int = setting(7, ge=2)
+    readers: int = setting(1, ge=1)
 
     @property
     def task(self) -> Task:

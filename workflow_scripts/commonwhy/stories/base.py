@@ -49,6 +49,12 @@ class Verdict:
     explanation: list[State] | None = None
 
 
+def distinct_texts(pairs: Sequence[Pair]) -> list[Text]:
+    """Sorted, so that not even the rounding depends on which story of a pair comes first."""
+    distinct = {Text.of(story) for pair in pairs for story in pair.stories}
+    return sorted(distinct, key=lambda text: (text.sentences, text.entities))
+
+
 def mask_values(logits: Tensor) -> Tensor:
     """[slot, phase, attribute, value], from the 40 heads' outputs."""
     shaped = logits.float().reshape(len(logits), len(PHASES), len(ATTRIBUTES), VALUES)
@@ -89,9 +95,7 @@ class StoryModel(Trainable[Group], Generic[Output]):
         return max(sum(map(len, story.sentences)) for pair in example for story in pair.stories)
 
     def read_pairs(self, pairs: Sequence[Pair]) -> dict[Text, Output]:
-        # Sorted, so that not even the rounding depends on which story of a pair comes first.
-        distinct = {Text.of(story) for pair in pairs for story in pair.stories}
-        texts = sorted(distinct, key=lambda text: (text.sentences, text.entities))
+        texts = distinct_texts(pairs)
         return dict(zip(texts, self.read(texts), strict=True))
 
     def losses(self, batch: Sequence[Group]) -> dict[str, Tensor]:

@@ -35,7 +35,7 @@ def build(design: StoryDesign, encoder: Encoder, parses: list[Path], vectors: li
     if design.model == "story":
         from commonwhy.stories.story import OnePass
 
-        return OnePass(encoder, graph)
+        return OnePass(encoder, graph, design.readers)
     from commonwhy.stories.tiered import Tiered
 
     return Tiered(encoder, graph, design.losses, design.max_sentences)

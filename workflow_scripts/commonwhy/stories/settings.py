@@ -20,3 +20,4 @@ class StoryDesign(Strict):
     edges: Edges
     losses: Losses
     max_sentences: int
+    readers: int

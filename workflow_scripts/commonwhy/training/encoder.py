@@ -113,7 +113,10 @@ class Encoder(Pretrained):
         )
 
     def upper_half(self, ids: Rows) -> Tensor:
-        """[sequence, token, width]: the mean over the upper half of the layers, each normalised."""
+        """[sequence, token, width]: the mean over the upper half of the layers, each normalised.
+
+        The last layer alone will not do: in an encoder tuned for NLI, it has all but forgotten single words.
+        """
         layers = self(ids, every_layer=True).hidden_states
         return torch.stack(
             [nn.functional.layer_norm(x, (self.width,)) for x in layers[len(layers) // 2 :]]
