@@ -12,6 +12,7 @@ from commonwhy.qa.predictions import Answer
 from commonwhy.records import write_records
 from commonwhy.stories.explanation import gold_reasons
 from commonwhy.stories.predictions import PairStates, Prediction, State
+from commonwhy.stories.released import read_predictions
 from commonwhy.stories.scoring import confusions, judge, macro_f1, outcomes
 from support import DEMO
 
@@ -85,6 +86,16 @@ def test_the_command_scores_both_tasks(trip, tmp_path, capsys):
     write_records(path, [Answer(index, 0) for index in range(24)])
     firsts = (DEMO / "socialiqa/socialIQa_v1.4_tst.jsonl").read_text().count('"correct": "A"')
     assert f" {firsts} of 24" in score(capsys, "socialiqa", DEMO / "socialiqa", path)
+
+
+def test_predictions_as_other_tools_write_them(trip, tmp_path):
+    state = {"entity": "desk lamp", "sentence": 1.0, "phase": "Effect", "attribute": "POWER ", "value": 1}
+    row = {"id": "0-C0", "plausible": 0.0, "conflict": [1, 3], "states": [state], "note": "mine"}
+    (tmp_path / "p.json").write_text(json.dumps([row], indent=2))
+    assert read_predictions(tmp_path / "p.json") == [Prediction("0-C0", 0, [1, 3], [UNPLUGGED])]
+    (tmp_path / "p.json").write_text('[{"id": "0-C0", "conflict": []}]')
+    with pytest.raises(UserError, match="item 1: 'plausible' is missing"):
+        read_predictions(tmp_path / "p.json")
 
 
 def test_the_command_names_a_bad_line(tmp_path, capsys):

@@ -11,6 +11,7 @@ import typing
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
+from inspect import signature
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
@@ -48,7 +49,11 @@ def decoder(kind: Any) -> Callable[[Any], Any]:
         return lambda values: {key: inner(value) for key, value in _expect(values, dict).items()}
     if kind is float:
         return lambda value: float(_expect(value, float, int))
-    if kind in (int, str, bool):
+    if kind is int:  # pandas and R write whole numbers with a point
+        return lambda value: (
+            int(value) if type(value) is float and value.is_integer() else _expect(value, int)
+        )
+    if kind in (str, bool):
         return lambda value: _expect(value, kind)
     return Path if kind is Path else lambda value: value
 
@@ -61,10 +66,13 @@ def _expect(value: Any, *kinds: type) -> Any:
 
 def _record_decoder(kind: type) -> Callable[[Any], Any]:
     fields = {name: decoder(hint) for name, hint in typing.get_type_hints(kind).items()}
+    required = [name for name, given in signature(kind).parameters.items() if given.default is given.empty]
 
     def decode(row: Any) -> Any:
-        if _expect(row, dict).get("format", FORMAT_VERSION) != FORMAT_VERSION:
-            raise TypeError(f"format {row['format']} needs a newer release of commonwhy")
+        if type(version := _expect(row, dict).get("format")) is int and version > FORMAT_VERSION:
+            raise TypeError(f"format {version} needs a newer release of commonwhy")
+        if missing := [name for name in required if name not in row]:
+            raise TypeError(f"{missing[0]!r} is missing")
         values = {}
         for name in fields.keys() & row.keys():
             try:
@@ -108,16 +116,19 @@ def parse_json(text: str, where: object) -> Any:
         raise UserError(f"{where}: not valid JSON ({error})") from None
 
 
-def json_lines(path: Path) -> Iterator[tuple[str, Any]]:
-    """Each row that is not blank, with its place in the file for messages."""
-    for number, line in enumerate(read_text(path).split("\n"), start=1):
+def json_rows(path: Path) -> Iterator[tuple[str, Any]]:
+    """Each row of JSON Lines, or of one JSON list, with its place in the file for messages."""
+    if (text := read_text(path)).lstrip().startswith("["):
+        yield from ((f"{path}, item {n}", row) for n, row in enumerate(parse_json(text, path), start=1))
+        return
+    for number, line in enumerate(text.split("\n"), start=1):
         if line.strip():
             where = f"{path}, line {number}"
             yield where, parse_json(line, where)
 
 
 def read_records(kind: type[T], *paths: Path) -> list[T]:
-    return [decode(kind, row, where) for path in paths for where, row in json_lines(path)]
+    return [decode(kind, row, where) for path in paths for where, row in json_rows(path)]
 
 
 def write_records(path: Path, records: Iterable[Any]) -> None:

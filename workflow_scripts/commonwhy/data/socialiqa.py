@@ -6,7 +6,7 @@ from typing import Any
 from commonwhy.data.archives import find
 from commonwhy.data.questions import Question
 from commonwhy.errors import UserError
-from commonwhy.records import decode, json_lines, read_text
+from commonwhy.records import decode, json_rows, read_text
 
 NAMES = {
     "train": ("*trn*.jsonl", "train.jsonl"),
@@ -24,7 +24,7 @@ def find_split(folder: Path, split: str) -> Path:
 
 def read_socialiqa(path: Path) -> list[Question]:
     """One split. Its labels are in the rows, or in `<split>-labels.lst` beside it."""
-    rows = list(json_lines(path))
+    rows = list(json_rows(path))
     if not rows:
         raise UserError(f"{path} holds no questions")
     label_file = path.with_name(f"{path.name.split('.')[0]}-labels.lst")

@@ -39,7 +39,7 @@ def split_transition(attribute: str, code: int) -> tuple[int, int]:
     """The precondition and effect that an annotated transition code stands for."""
     if code not in range(CLASSES[ATTRIBUTES.index(attribute)] if attribute in LOCATIONS else 9):
         raise ValueError(f"{code!r} is no code of {attribute}")
-    return (code, code) if attribute in LOCATIONS else _TRANSITIONS[code]
+    return (code, code) if attribute in LOCATIONS else _TRANSITIONS[int(code)]
 
 
 def value_name(attribute: str, value: int) -> str:

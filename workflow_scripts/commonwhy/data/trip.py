@@ -10,7 +10,7 @@ from commonwhy.data.states import ATTRIBUTES, PHASES, pack, split_transition
 from commonwhy.data.stories import MAX_SENTENCES, Pair, Story
 from commonwhy.errors import UserError
 from commonwhy.files import stable_seed
-from commonwhy.records import parse_json, read_records, read_text, write_records
+from commonwhy.records import decoder, parse_json, read_records, read_text, write_records
 
 
 def read_trip(path: Path) -> dict[str, list[Pair]]:
@@ -36,12 +36,12 @@ def _pair(row: dict[str, Any]) -> Pair:
     stories = [_story(story) for story in row["stories"]]
     if len(stories) != 2 or row["label"] not in (0, 1):
         raise ValueError("a pair has two stories and a label of 0 or 1")
-    second = row["breakpoint"]
-    earlier = [index for index in row["confl_sents"] if 0 <= index < second]
-    if not earlier or second >= len(stories[1 - row["label"]].sentences):
+    label, second, *others = decoder(list[int])([row["label"], row["breakpoint"], *row["confl_sents"]])
+    earlier = [index for index in others if 0 <= index < second]
+    if not earlier or second >= len(stories[1 - label].sentences):
         raise ValueError("the breakpoint must be a sentence of the story, after one of confl_sents")
-    base = str(row["stories"][row["label"]]["story_id"])
-    return Pair(str(row["example_id"]), base, stories, row["label"], [max(earlier), second])
+    base = str(row["stories"][label]["story_id"])
+    return Pair(str(row["example_id"]), base, stories, label, [max(earlier), second])
 
 
 def _story(row: dict[str, Any]) -> Story:

@@ -21,7 +21,7 @@ PUBLISHED = {
         Published("paper: latent", "dev", 1954, (62.74,)),
         Published("paper: latent", "test", 2224, (63.35,)),
     ],
-    "trip": [  # Table 1 of Xu et al., then the test predictions that Storks et al. released
+    "trip": [  # Table 1 of Xu and Zhang, then the test predictions that Storks et al. released
         Published("paper: RoBERTa baseline", "test", 351, (75.2, 18.8, 5.7)),
         # Given as test, but no counts out of 351 make these figures, and 238, 71 and 14 out of 322 do.
         Published("paper: RoBERTa, simple", "dev", 322, (73.9, 22.0, 4.34)),

@@ -17,6 +17,8 @@ class State:
     value: int
 
     def __post_init__(self) -> None:
+        for name in ("phase", "attribute"):
+            object.__setattr__(self, name, getattr(self, name).strip().lower())
         if self.phase not in PHASES:
             raise TypeError(f"phase is {' or '.join(PHASES)}, not {self.phase!r}")
         if self.attribute not in ATTRIBUTES:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from commonwhy.errors import UserError
-from commonwhy.records import decode, parse_json, read_records, read_text
+from commonwhy.records import decode, json_rows
 from commonwhy.stories.predictions import Prediction, State
 
 States = dict[str, dict[str, dict[str, int]]]
@@ -31,13 +31,13 @@ class Released:
 
 
 def read_predictions(path: Path) -> list[Prediction]:
-    if not (text := read_text(path)).lstrip().startswith("["):
-        return read_records(Prediction, path)
     predictions = []
-    for number, row in enumerate(parse_json(text, path), start=1):
-        where = f"{path}, prediction {number}"
+    for where, row in json_rows(path):
         try:
-            predictions.append(decode(Released, row, where).converted())
+            theirs = "story_pred" in row
+            predictions.append(
+                decode(Released, row, where).converted() if theirs else decode(Prediction, row, where)
+            )
         except (TypeError, ValueError) as error:
             raise UserError(f"{where}: {error}") from None
     return predictions
