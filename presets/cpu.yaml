@@ -4,9 +4,9 @@ knowledge:
 
 experiments:
   baseline: {model: baseline, encoder: minilm, epochs: 3, batch_size: 32, learning_rate: 1.0e-4}
-  baseline_tenth: &tenth
+  baseline_small: &small
     {model: baseline, encoder: minilm, share: 0.1, epochs: 3, batch_size: 8, learning_rate: 5.0e-5}
-  latent: {<<: *tenth, model: latent, compare_to: baseline_tenth}
+  latent: {<<: *small, model: latent, compare_to: baseline_small}
 
   story: &story
     model: story
