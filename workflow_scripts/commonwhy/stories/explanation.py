@@ -32,6 +32,8 @@ REASONS = len(CLASH_ATTRIBUTE) + 1
 """The last reason is a change to an object that a later sentence uses, such as giving it away."""
 
 OBJECT = slice(len(HUMAN_ATTRIBUTES), None)
+CLASH_WORTH = 4
+"""A right clash says more than a right change. Chosen on held-out stories."""
 
 
 def gold_reasons(grid: Grid, first: int, second: int) -> NDArray[np.bool_]:
@@ -42,27 +44,23 @@ def gold_reasons(grid: Grid, first: int, second: int) -> NDArray[np.bool_]:
     return np.column_stack([clashes, changed & ~clashes.any()])
 
 
-def explain(
-    entities: tuple[str, ...], conflict: list[int], reasons: NDArray[np.float32], states: NDArray[np.float32]
-) -> list[State]:
-    """The reason most likely to be right.
+def explain(entities: tuple[str, ...], conflict: list[int], states: NDArray[np.float32]) -> list[State]:
+    """The likeliest clash in the states or, if every clash is unlikely, the likeliest change to an object.
 
-    `reasons` is [entity, reason] and `states` is [entity, sentence, phase, attribute, value], both
-    probabilities. People are explained by clashes only: "Tom moves" is nearly always true and says nothing.
+    `states` is probabilities, as [entity, sentence, phase, attribute, value]. People are explained by
+    clashes only: "Tom moves" is nearly always true and says nothing.
     """
     first, second = conflict
     effects, needs = states[:, first, EFFECT].copy(), states[:, second, PRECONDITION].copy()
-    both = effects[:, CLASH_ATTRIBUTE, CLASH_EFFECT] * needs[:, CLASH_ATTRIBUTE, CLASH_NEED]
-    clashes = np.sqrt(reasons[:, :-1] * both)
+    clashes = effects[:, CLASH_ATTRIBUTE, CLASH_EFFECT] * needs[:, CLASH_ATTRIBUTE, CLASH_NEED]
 
     effects[:, np.arange(len(ATTRIBUTES)), DEFAULTS] = 0
     for side in (effects, needs):
         side[:, :, UNKNOWN] = 0
         side[:, : OBJECT.start] = 0
-    changes = reasons[:, -1] * effects.max((1, 2)) * needs.max((1, 2))
+    changes = effects.max((1, 2)) * needs.max((1, 2))
 
-    # A right clash both explains and contradicts, so it is worth two of a right change.
-    if 2 * clashes.max() >= changes.max():
+    if CLASH_WORTH * clashes.max() >= changes.max():
         entity, clash = np.unravel_index(clashes.argmax(), clashes.shape)
         effect = CLASH_ATTRIBUTE[clash], CLASH_EFFECT[clash]
         need = CLASH_ATTRIBUTE[clash], CLASH_NEED[clash]

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 
 from commonwhy.data.stories import Pair
 from commonwhy.stories.base import Group, StoryModel, Text, Verdict, distinct_texts, state_losses
-from commonwhy.stories.explanation import REASONS, explain, gold_reasons
+from commonwhy.stories.explanation import explain, gold_reasons
 from commonwhy.stories.reader import Batch, Reader, Reading
 from commonwhy.stories.scoring import MEASURES
 from commonwhy.stories.spans import find_spans
@@ -103,13 +103,8 @@ class OnePass(StoryModel[Reading]):
         odd = int(totals[1] >= totals[0])
         reading, entities = outputs[odd], texts[odd].entities
         first, second = divmod(int(reading.conflicts.argmax()), len(reading.conflicts))
-        if not entities:
-            return Verdict(odd, [first, second])
-        reasons = reading.reasons[:, first, second].flatten().softmax(0).view(len(entities), REASONS)
         states = reading.states.softmax(-1).cpu().numpy()
-        return Verdict(
-            odd, [first, second], explain(entities, [first, second], reasons.cpu().numpy(), states)
-        )
+        return Verdict(odd, [first, second], explain(entities, [first, second], states) if entities else None)
 
     def selection_score(self, scores: dict[str, float]) -> float:
         return sum(scores[name] for name in MEASURES) / len(MEASURES)
