@@ -8,17 +8,18 @@ experiments:
     {model: baseline, encoder: minilm, share: 0.1, epochs: 3, batch_size: 8, learning_rate: 5.0e-5}
   latent: {<<: *small, model: latent, compare_to: baseline_small}
 
-  story: &story
+  story:
     model: story
     encoder: deberta_nli
     layers: 20
     freeze_embeddings: true
-    freeze_layers: 6
+    freeze_layers: 20
+    readers: 3
     epochs: 8
     keep: last
     batch_size: 2
-    learning_rate: 3.0e-5
-    head_learning_rate: 6.0e-4
+    learning_rate: 3.0e-5  # of any layers that you unfreeze
+    head_learning_rate: 5.0e-4
     seeds: [0, 1, 2]
     entities: [gold, parsed]
 
@@ -40,7 +41,8 @@ experiments:
   gat_complex: {<<: *tiered, graph: complex, compare_to: tiered}
   gat_shuffled: {<<: *tiered, graph: complex, edges: shuffled, compare_to: gat_complex}
 
-  story_small: &story_small {<<: *tiered, model: story, steps: 640, head_learning_rate: 1.0e-3}
+  story_small: &story_small
+    {<<: *tiered, model: story, freeze_embeddings: true, freeze_layers: 6, steps: 500, head_learning_rate: 1.0e-3}
   story_small_augmented: {<<: *story_small, augment: [eda, translation], compare_to: story_small}
   story_small_graph: {<<: *story_small, graph: complex, compare_to: story_small}
   story_small_shuffled: {<<: *story_small, graph: complex, edges: shuffled, compare_to: story_small_graph}

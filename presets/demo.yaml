@@ -41,6 +41,6 @@ experiments:
   gat_complex: {<<: *tiered, graph: complex, compare_to: tiered}
   story:
     {model: story, encoder: minilm, epochs: 8, batch_size: 2, learning_rate: 1.0e-4, head_learning_rate: 1.0e-3,
-     entities: [gold, parsed]}
+     readers: 2, entities: [gold, parsed]}
 
 benchmarks: {encoder: minilm, stories: 4}

@@ -47,12 +47,13 @@ experiments:
     encoder: deberta_nli
     layers: 20
     freeze_embeddings: true
-    freeze_layers: 6
+    freeze_layers: 20
+    readers: 3
     epochs: 8
     keep: last
     batch_size: 2
-    learning_rate: 3.0e-5
-    head_learning_rate: 6.0e-4
+    learning_rate: 3.0e-5  # of any layers that you unfreeze
+    head_learning_rate: 5.0e-4
     seeds: [0, 1, 2]
     entities: [gold, parsed]
     compare_to: tiered
