@@ -26,6 +26,8 @@ log = logging.getLogger(__name__)
 COLUMNS = ["task", "baseline", "baseline_seconds", "seconds", "ratio"]
 BATCH_SIZES = {"padded": 1, "tiered": 1, "story": 2}
 """A pair a step, as in the paper; for `story`, two base stories with their variants."""
+READERS = 3
+"""As in the presets' `story`."""
 
 
 def sample(pairs: list[Pair], stories: int) -> list[Pair]:
@@ -50,7 +52,7 @@ def time_model(
     sentences = max(SENTENCES, *(len(story.sentences) for pair in train + test for story in pair.stories))
     model: StoryModel[Any]
     if name == "story":
-        model = OnePass(Encoder(encoder))
+        model = OnePass(Encoder(encoder), readers=READERS)
     elif name == "tiered":
         model = Tiered(Encoder(encoder), None, "no_story", sentences)
     else:
