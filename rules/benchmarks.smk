@@ -15,7 +15,7 @@ rule time_story_models:
         f"{OUT}/logs/time_story_models.log",
     conda:
         ENV
-    threads: workflow.cores
+    threads: lambda w: workflow.cores
     resources:
         gpu=GPU,
         mem_mb=16000,
