@@ -1,0 +1,513 @@
+preset: cpu
+threads: 2
+hardware: {device: auto, precision: auto}
+sources:
+  socialiqa: {location: socialiqa/socialIQa_v1.4.repacked.tgz, checksum: null, revision: null, licence: null}
+  atomic: {location: atomic2020/atomic2020.partial.zip, checksum: null, revision: null, licence: null}
+  trip: {location: trip/www_2s_new.partial.json.gz, checksum: null, revision: null, licence: null}
+  numberbatch: {location: 'https://conceptnet.s3.amazonaws.com/downloads/2019/numberbatch/numberbatch-en-19.08.txt.gz',
+    checksum: null, revision: null, licence: CC BY-SA 4.0}
+  wordnet: {location: nltk_data/wordnet.zip, checksum: null, revision: null, licence: null}
+  stopwords: {location: nltk_data/stopwords.zip, checksum: null, revision: null, licence: null}
+  nltk_tagger: {location: nltk_data/averaged_perceptron_tagger_eng.zip, checksum: null, revision: null, licence: null}
+  stanza_english: {location: 'stanza:en', checksum: null, revision: null, licence: null}
+  comet: {location: mismayil/comet-bart-ai2, checksum: null, revision: null, licence: null}
+  marian_en_es: {location: Helsinki-NLP/opus-mt-en-es, checksum: null, revision: null, licence: null}
+  marian_es_en: {location: Helsinki-NLP/opus-mt-es-en, checksum: null, revision: null, licence: null}
+  deberta_base: {location: microsoft/deberta-base, checksum: null, revision: null, licence: null}
+  bert_base: {location: google-bert/bert-base-uncased, checksum: null, revision: 86b5e0934494bd15c9632b12f734a8a67f723594,
+    licence: null}
+  roberta_base: {location: FacebookAI/roberta-base, checksum: null, revision: e2da8e2f811d1448a5b465c236feacd80ffbac7b,
+    licence: null}
+  roberta_large: {location: FacebookAI/roberta-large, checksum: null, revision: 722cf37b1afa9454edce342e7895e588b6ff1d59,
+    licence: null}
+  deberta_nli: {location: cross-encoder/nli-deberta-v3-large, checksum: null, revision: bab4bc7178836f731dcfd18c06ca9def0a137712,
+    licence: null}
+  minilm: {location: sentence-transformers/all-MiniLM-L6-v2, checksum: null, revision: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41,
+    licence: null}
+  bart_base: {location: facebook/bart-base, checksum: null, revision: aadd2ab0ae0c8268c7c9693540e9904811f36177,
+    licence: null}
+  t5_small: {location: google-t5/t5-small, checksum: null, revision: df1b051c49625cf57a3d0d8d3863ed4d13564fe4, licence: null}
+  flan_t5_small: {location: google/flan-t5-small, checksum: null, revision: 0fc9ddf78a1e988dac52e2dac162b0ede4fd74ab,
+    licence: null}
+  flan_t5_base: {location: google/flan-t5-base, checksum: null, revision: 7bcac572ce56db69c1ea7c8af255c5d7c9672fc2,
+    licence: null}
+  treebank: {location: ud_english_ewt, checksum: null, revision: null, licence: null}
+knowledge:
+  model: bart_base
+  finetune: {epochs: 1, steps: null, evaluations: null, keep: best, head_learning_rate: null, warmup: 0.1, decay: true,
+    weight_decay: 0.0, freeze_embeddings: true, freeze_layers: 0, tuples: 16000, dev_tuples: 500, learning_rate: 0.0001,
+    batch_size: 48, seed: 0}
+  relations: [xWant, xReact, xAttr, xNeed]
+  share: 0.03
+  shards: 1
+  prompt: '{head} {relation} [GEN]'
+  max_tokens: 16
+augment:
+  stories: both
+  eda: {copies: 3, synonyms: wordnet, replace: 0.4, insert: 0.05, swap: 0.05, delete: 0.05, seed: 0}
+  translation: {out_model: t5_small, out_prefix: 'translate English to French: ', back_model: flan_t5_base, back_prefix: 'translate
+      French to English: '}
+graphs:
+  parser: treebank
+  train_parser: {steps: 2000, width: 128}
+  vectors: minilm
+  make_vectors: {common_words: 20000}
+  min_coverage: 0.5
+experiments:
+  baseline:
+    epochs: 1
+    steps: null
+    evaluations: null
+    keep: best
+    head_learning_rate: null
+    warmup: 0.1
+    decay: true
+    weight_decay: 0.0
+    freeze_embeddings: false
+    freeze_layers: 0
+    model: baseline
+    encoder: minilm
+    seeds: [0]
+    learning_rate: [0.0001]
+    batch_size: [16]
+    share: 0.1
+    test: true
+    compare_to: null
+    relations: null
+    object_likelihood: false
+    holdout: null
+    augment: []
+    graph: null
+    edges: parse
+    entities: [gold]
+    layers: null
+    losses: no_story
+    max_sentences: 7
+    readers: 1
+  baseline_small:
+    epochs: 1
+    steps: null
+    evaluations: null
+    keep: best
+    head_learning_rate: null
+    warmup: 0.1
+    decay: true
+    weight_decay: 0.0
+    freeze_embeddings: false
+    freeze_layers: 0
+    model: baseline
+    encoder: minilm
+    seeds: [0]
+    learning_rate: [0.0001]
+    batch_size: [8]
+    share: 0.03
+    test: true
+    compare_to: null
+    relations: null
+    object_likelihood: false
+    holdout: null
+    augment: []
+    graph: null
+    edges: parse
+    entities: [gold]
+    layers: null
+    losses: no_story
+    max_sentences: 7
+    readers: 1
+  latent:
+    epochs: 1
+    steps: null
+    evaluations: null
+    keep: best
+    head_learning_rate: null
+    warmup: 0.1
+    decay: true
+    weight_decay: 0.0
+    freeze_embeddings: false
+    freeze_layers: 0
+    model: latent
+    encoder: minilm
+    seeds: [0]
+    learning_rate: [0.0001]
+    batch_size: [8]
+    share: 0.03
+    test: true
+    compare_to: baseline_small
+    relations: [xWant, xReact, xNeed]
+    object_likelihood: false
+    holdout: null
+    augment: []
+    graph: null
+    edges: parse
+    entities: [gold]
+    layers: null
+    losses: no_story
+    max_sentences: 7
+    readers: 1
+  story:
+    epochs: 8
+    steps: null
+    evaluations: null
+    keep: last
+    head_learning_rate: 0.0005
+    warmup: 0.1
+    decay: true
+    weight_decay: 0.0
+    freeze_embeddings: true
+    freeze_layers: 20
+    model: story
+    encoder: deberta_nli
+    seeds: [0, 1, 2]
+    learning_rate: [3.0e-05]
+    batch_size: [2]
+    share: 1.0
+    test: true
+    compare_to: null
+    relations: null
+    object_likelihood: false
+    holdout: 0.0
+    augment: []
+    graph: null
+    edges: parse
+    entities: [gold, parsed]
+    layers: 20
+    losses: no_story
+    max_sentences: 7
+    readers: 3
+  tiered:
+    epochs: 5
+    steps: 350
+    evaluations: 2
+    keep: last
+    head_learning_rate: 0.0005
+    warmup: 0.1
+    decay: true
+    weight_decay: 0.0
+    freeze_embeddings: true
+    freeze_layers: 0
+    model: tiered
+    encoder: minilm
+    seeds: [0, 1, 2]
+    learning_rate: [0.0003]
+    batch_size: [1]
+    share: 1.0
+    test: true
+    compare_to: null
+    relations: null
+    object_likelihood: false
+    holdout: 0.2
+    augment: []
+    graph: null
+    edges: parse
+    entities: [gold]
+    layers: 2
+    losses: no_story
+    max_sentences: 7
+    readers: 1
+  tiered_eda:
+    epochs: 5
+    steps: 350
+    evaluations: 2
+    keep: last
+    head_learning_rate: 0.0005
+    warmup: 0.1
+    decay: true
+    weight_decay: 0.0
+    freeze_embeddings: true
+    freeze_layers: 0
+    model: tiered
+    encoder: minilm
+    seeds: [0, 1, 2]
+    learning_rate: [0.0003]
+    batch_size: [1]
+    share: 1.0
+    test: true
+    compare_to: tiered
+    relations: null
+    object_likelihood: false
+    holdout: 0.2
+    augment: [eda]
+    graph: null
+    edges: parse
+    entities: [gold]
+    layers: 2
+    losses: no_story
+    max_sentences: 7
+    readers: 1
+  tiered_translation:
+    epochs: 5
+    steps: 350
+    evaluations: 2
+    keep: last
+    head_learning_rate: 0.0005
+    warmup: 0.1
+    decay: true
+    weight_decay: 0.0
+    freeze_embeddings: true
+    freeze_layers: 0
+    model: tiered
+    encoder: minilm
+    seeds: [0, 1, 2]
+    learning_rate: [0.0003]
+    batch_size: [1]
+    share: 1.0
+    test: true
+    compare_to: tiered
+    relations: null
+    object_likelihood: false
+    holdout: 0.2
+    augment: [translation]
+    graph: null
+    edges: parse
+    entities: [gold]
+    layers: 2
+    losses: no_story
+    max_sentences: 7
+    readers: 1
+  tiered_both:
+    epochs: 5
+    steps: 350
+    evaluations: 2
+    keep: last
+    head_learning_rate: 0.0005
+    warmup: 0.1
+    decay: true
+    weight_decay: 0.0
+    freeze_embeddings: true
+    freeze_layers: 0
+    model: tiered
+    encoder: minilm
+    seeds: [0, 1, 2]
+    learning_rate: [0.0003]
+    batch_size: [1]
+    share: 1.0
+    test: true
+    compare_to: tiered
+    relations: null
+    object_likelihood: false
+    holdout: 0.2
+    augment: [eda, translation]
+    graph: null
+    edges: parse
+    entities: [gold]
+    layers: 2
+    losses: no_story
+    max_sentences: 7
+    readers: 1
+  gat_simple:
+    epochs: 5
+    steps: 350
+    evaluations: 2
+    keep: last
+    head_learning_rate: 0.0005
+    warmup: 0.1
+    decay: true
+    weight_decay: 0.0
+    freeze_embeddings: true
+    freeze_layers: 0
+    model: tiered
+    encoder: minilm
+    seeds: [0, 1, 2]
+    learning_rate: [0.0003]
+    batch_size: [1]
+    share: 1.0
+    test: true
+    compare_to: tiered
+    relations: null
+    object_likelihood: false
+    holdout: 0.2
+    augment: []
+    graph: simple
+    edges: parse
+    entities: [gold]
+    layers: 2
+    losses: no_story
+    max_sentences: 7
+    readers: 1
+  gat_complex:
+    epochs: 5
+    steps: 350
+    evaluations: 2
+    keep: last
+    head_learning_rate: 0.0005
+    warmup: 0.1
+    decay: true
+    weight_decay: 0.0
+    freeze_embeddings: true
+    freeze_layers: 0
+    model: tiered
+    encoder: minilm
+    seeds: [0, 1, 2]
+    learning_rate: [0.0003]
+    batch_size: [1]
+    share: 1.0
+    test: true
+    compare_to: tiered
+    relations: null
+    object_likelihood: false
+    holdout: 0.2
+    augment: []
+    graph: complex
+    edges: parse
+    entities: [gold]
+    layers: 2
+    losses: no_story
+    max_sentences: 7
+    readers: 1
+  gat_shuffled:
+    epochs: 5
+    steps: 350
+    evaluations: 2
+    keep: last
+    head_learning_rate: 0.0005
+    warmup: 0.1
+    decay: true
+    weight_decay: 0.0
+    freeze_embeddings: true
+    freeze_layers: 0
+    model: tiered
+    encoder: minilm
+    seeds: [0, 1, 2]
+    learning_rate: [0.0003]
+    batch_size: [1]
+    share: 1.0
+    test: true
+    compare_to: gat_complex
+    relations: null
+    object_likelihood: false
+    holdout: 0.2
+    augment: []
+    graph: complex
+    edges: shuffled
+    entities: [gold]
+    layers: 2
+    losses: no_story
+    max_sentences: 7
+    readers: 1
+  story_small:
+    epochs: 5
+    steps: 500
+    evaluations: 5
+    keep: last
+    head_learning_rate: 0.001
+    warmup: 0.1
+    decay: true
+    weight_decay: 0.0
+    freeze_embeddings: true
+    freeze_layers: 6
+    model: story
+    encoder: minilm
+    seeds: [0, 1, 2]
+    learning_rate: [0.0001]
+    batch_size: [2]
+    share: 1.0
+    test: true
+    compare_to: null
+    relations: null
+    object_likelihood: false
+    holdout: 0.2
+    augment: []
+    graph: null
+    edges: parse
+    entities: [gold]
+    layers: null
+    losses: no_story
+    max_sentences: 7
+    readers: 1
+  story_small_augmented:
+    epochs: 5
+    steps: 500
+    evaluations: 5
+    keep: last
+    head_learning_rate: 0.001
+    warmup: 0.1
+    decay: true
+    weight_decay: 0.0
+    freeze_embeddings: true
+    freeze_layers: 6
+    model: story
+    encoder: minilm
+    seeds: [0, 1, 2]
+    learning_rate: [0.0001]
+    batch_size: [2]
+    share: 1.0
+    test: true
+    compare_to: story_small
+    relations: null
+    object_likelihood: false
+    holdout: 0.2
+    augment: [eda, translation]
+    graph: null
+    edges: parse
+    entities: [gold]
+    layers: null
+    losses: no_story
+    max_sentences: 7
+    readers: 1
+  story_small_graph:
+    epochs: 5
+    steps: 500
+    evaluations: 5
+    keep: last
+    head_learning_rate: 0.001
+    warmup: 0.1
+    decay: true
+    weight_decay: 0.0
+    freeze_embeddings: true
+    freeze_layers: 6
+    model: story
+    encoder: minilm
+    seeds: [0, 1, 2]
+    learning_rate: [0.0001]
+    batch_size: [2]
+    share: 1.0
+    test: true
+    compare_to: story_small
+    relations: null
+    object_likelihood: false
+    holdout: 0.2
+    augment: []
+    graph: complex
+    edges: parse
+    entities: [gold]
+    layers: null
+    losses: no_story
+    max_sentences: 7
+    readers: 1
+  story_small_shuffled:
+    epochs: 5
+    steps: 500
+    evaluations: 5
+    keep: last
+    head_learning_rate: 0.001
+    warmup: 0.1
+    decay: true
+    weight_decay: 0.0
+    freeze_embeddings: true
+    freeze_layers: 6
+    model: story
+    encoder: minilm
+    seeds: [0, 1, 2]
+    learning_rate: [0.0001]
+    batch_size: [2]
+    share: 1.0
+    test: true
+    compare_to: story_small_graph
+    relations: null
+    object_likelihood: false
+    holdout: 0.2
+    augment: []
+    graph: complex
+    edges: shuffled
+    entities: [gold]
+    layers: null
+    losses: no_story
+    max_sentences: 7
+    readers: 1
+run: [story, story_small, story_small_augmented, story_small_graph, story_small_shuffled]
+notes: {socialiqa: 'Stand-ins: MiniLM-L6 for BERT, and for COMET a BART-base tuned on 16,000 tuples of a partial
+    copy of ATOMIC-2020, with four relations.', trip: 'Stand-ins: 20 training and 322 dev pairs, pooled, for the
+    799 training pairs; MiniLM-L6 for RoBERTa-large (but in story); a parser trained on UD EWT for Stanza''s; vectors
+    made by MiniLM for Numberbatch; T5 models through French for Marian through Spanish.'}
+benchmarks: {encoder: roberta_base, stories: 8}
