@@ -505,9 +505,11 @@ experiments:
     losses: no_story
     max_sentences: 7
     readers: 1
-run: [story, story_small, story_small_augmented, story_small_graph, story_small_shuffled]
-notes: {socialiqa: 'Stand-ins: MiniLM-L6 for BERT, and for COMET a BART-base tuned on 16,000 tuples of a partial
-    copy of ATOMIC-2020, with four relations.', trip: 'Stand-ins: 20 training and 322 dev pairs, pooled, for the
-    799 training pairs; MiniLM-L6 for RoBERTa-large (but in story); a parser trained on UD EWT for Stanza''s; vectors
-    made by MiniLM for Numberbatch; T5 models through French for Marian through Spanish.'}
-benchmarks: {encoder: roberta_base, stories: 8}
+run: [baseline, baseline_small, latent, story, tiered, story_small, story_small_augmented, story_small_graph, story_small_shuffled]
+notes: {socialiqa: 'A check that every stage runs, not a reproduction. Stand-ins: MiniLM-L6 for BERT; one epoch
+    on 10% (baseline) or 3% of the training questions; three relations for 16; and for COMET, BART-base tuned on
+    16,000 tuples of a partial copy of ATOMIC-2020.', trip: 'Stand-ins: 20 training and 322 dev pairs, pooled, for
+    the 799 training pairs; MiniLM-L6 for RoBERTa-large in all but story (in tiered and gat rows, two of its layers,
+    trained for just 350 pairs); a parser trained on UD EWT for Stanza''s; vectors made by MiniLM for Numberbatch;
+    T5 models through French for Marian through Spanish.'}
+benchmarks: {encoder: roberta_base, stories: 5}
