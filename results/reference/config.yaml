@@ -505,7 +505,8 @@ experiments:
     losses: no_story
     max_sentences: 7
     readers: 1
-run: [baseline, baseline_small, latent, story, tiered, story_small, story_small_augmented, story_small_graph, story_small_shuffled]
+run: [baseline, baseline_small, latent, story, tiered, tiered_eda, tiered_translation, tiered_both, gat_simple,
+  gat_complex, gat_shuffled, story_small, story_small_augmented, story_small_graph, story_small_shuffled]
 notes: {socialiqa: 'A check that every stage runs, not a reproduction. Stand-ins: MiniLM-L6 for BERT; one epoch
     on 10% (baseline) or 3% of the training questions; three relations for 16; and for COMET, BART-base tuned on
     16,000 tuples of a partial copy of ATOMIC-2020.', trip: 'Stand-ins: 20 training and 322 dev pairs, pooled, for
