@@ -1,7 +1,6 @@
 """What is published in results/reference must open, and must follow from its own predictions."""
 
 import yaml
-from support import ROOT
 
 from commonwhy.counts import Count
 from commonwhy.data.archives import unpack
@@ -13,6 +12,7 @@ from commonwhy.reporting.render import write_table
 from commonwhy.reporting.runs import load_rows, records_in
 from commonwhy.reporting.tables import make_tables
 from commonwhy.stories.predictions import Prediction
+from support import ROOT
 
 REFERENCE = ROOT / "results/reference"
 
