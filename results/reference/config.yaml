@@ -513,4 +513,4 @@ notes: {socialiqa: 'A check that every stage runs, not a reproduction. Stand-ins
     the 799 training pairs; MiniLM-L6 for RoBERTa-large in all but story (in tiered and gat rows, two of its layers,
     trained for just 350 pairs); a parser trained on UD EWT for Stanza''s; vectors made by MiniLM for Numberbatch;
     T5 models through French for Marian through Spanish.'}
-benchmarks: {encoder: roberta_base, stories: 5}
+benchmarks: {encoder: roberta_base, stories: 8}
