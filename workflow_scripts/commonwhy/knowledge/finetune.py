@@ -12,7 +12,7 @@ from transformers import AutoModelForSeq2SeqLM
 
 from commonwhy.data.atomic import Triple
 from commonwhy.files import atomic, stable_seed
-from commonwhy.knowledge.objects import make_prompt
+from commonwhy.knowledge.objects import is_none, make_prompt
 from commonwhy.knowledge.settings import Finetuning
 from commonwhy.records import read_records, write_json
 from commonwhy.training.checkpoint import Checkpoint
@@ -40,11 +40,14 @@ def with_names(triple: Triple) -> Triple:
     return Triple(rename(triple.head), triple.relation, rename(triple.tail))
 
 
-def balanced(triples: Sequence[Triple], count: int) -> list[Triple]:
-    """A fixed sample with as many of each relation as it has to give."""
+def balanced(triples: Sequence[Triple], count: int, relations: list[str] | None = None) -> list[Triple]:
+    """A fixed sample with as many of each relation as it has to give.
+
+    "none" is left out: as the commonest tail, it is what greedy decoding would learn to say.
+    """
     by_relation: dict[str, list[Triple]] = {}
     for triple in random.Random(0).sample(triples, len(triples)):
-        if triple.tail:
+        if not is_none(triple.tail) and (relations is None or triple.relation in relations):
             by_relation.setdefault(triple.relation, []).append(triple)
     in_turn = filter(None, chain.from_iterable(zip_longest(*by_relation.values())))
     return [with_names(triple) for triple in islice(in_turn, count)]
@@ -68,7 +71,8 @@ class ObjectModel(Pretrained, Trainable[Triple]):
         return self.tokenizer(text_target=[f" {triple.tail}" for triple in triples])["input_ids"]
 
     def length(self, example: Triple) -> int:
-        return len(example.tail)
+        # Both sides are padded: by rough length of the tail, then by the head's.
+        return 1000 * len(example.tail).bit_length() + len(example.head)
 
     def losses(self, batch: Sequence[Triple]) -> dict[str, Tensor]:
         ids = self.tokenizer([make_prompt(self.prompt, t.head, t.relation) for t in batch])["input_ids"]
@@ -100,8 +104,8 @@ def finetune(
     trial = Trial(settings.learning_rate, settings.batch_size, settings.seed, settings, hardware)
     torch.manual_seed(trial.seed)
     network = ObjectModel(base, prompt)
-    examples = balanced(read_records(Triple, train), settings.tuples)
-    held_out = balanced(read_records(Triple, dev), settings.dev_tuples)
+    examples = balanced(read_records(Triple, train), settings.tuples, settings.relations)
+    held_out = balanced(read_records(Triple, dev), settings.dev_tuples, settings.relations)
     with Checkpoint(model, [base, train, dev], prompt, trial, code) as checkpoint:
         history = fit(network, examples, held_out, trial, checkpoint)
         with atomic(model) as partial:

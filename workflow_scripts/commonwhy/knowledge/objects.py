@@ -10,6 +10,11 @@ def make_prompt(template: str, head: str, relation: str) -> str:
     return template.replace("{relation}", relation).replace("{head}", head)
 
 
+def is_none(tail: str) -> bool:
+    """ATOMIC's way of saying that a relation does not apply."""
+    return tail.strip(" .").lower() in ("", "none")
+
+
 @dataclass(frozen=True)
 class Inference:
     head: str
@@ -20,7 +25,7 @@ class Inference:
 
     @property
     def says_nothing(self) -> bool:
-        return self.object.strip(" .").lower() in ("", "none")
+        return is_none(self.object)
 
 
 @dataclass(frozen=True)

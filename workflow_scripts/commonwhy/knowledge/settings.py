@@ -9,6 +9,7 @@ from commonwhy.training.settings import Schedule
 
 @dataclass(frozen=True)
 class Finetuning(Schedule):
+    relations: list[str] | None = setting(None, min_length=1)
     tuples: int = setting(100_000, ge=1)
     dev_tuples: int = setting(1000, ge=1)
     learning_rate: float = setting(1e-4, gt=0)

@@ -117,7 +117,7 @@ def fit(
     started = time.monotonic() - seconds
     batches = shuffled_batches([model.length(example) for example in train], trial.batch_size, trial.seed)
     progress = tqdm(islice(batches, done, total), "train", total, initial=done, unit="step")
-    model.train()
+    model.train(schedule.dropout)
     for step, indices in enumerate(progress, start=done + 1):
         with device.autocast():
             losses = model.losses([train[index] for index in indices])
@@ -133,7 +133,7 @@ def fit(
         if step in evaluation_steps:
             with device.inference(model):
                 scores = model.evaluate(dev) if dev else {}
-            model.train()
+            model.train(schedule.dropout)
             span = step - (curve[-1].step if curve else 0)
             improved = scores and all(scores["score"] > point.dev["score"] for point in curve)
             curve.append(Point(step, {name: value.item() / span for name, value in sums.items()}, scores))

@@ -26,6 +26,7 @@ class Schedule(Strict):
     warmup: float = setting(0.1, ge=0, lt=1)
     decay: bool = True
     weight_decay: float = setting(0.0, ge=0)
+    dropout: bool = True
     freeze_embeddings: bool = False
     freeze_layers: int = setting(0, ge=0)
 
