@@ -45,6 +45,9 @@ class Scorer(nn.Module):
 
 
 class QuestionModel(Trainable[Example]):
+    evaluated: Sequence[Answer] = ()
+    """The answers behind the latest `evaluate`."""
+
     def log_joint(self, batch: Sequence[Example]) -> list[Tensor]:
         """For each question, log P(step, answer) as [step, choice]. Without steps, there is one row."""
         raise NotImplementedError
@@ -69,7 +72,7 @@ class QuestionModel(Trainable[Example]):
 
     def evaluate(self, examples: Sequence[Example]) -> dict[str, float]:
         joints = self._all_joints(examples)
-        answers = list(map(answer_from, examples, joints))
+        self.evaluated = answers = list(map(answer_from, examples, joints))
         accuracy = float(outcomes([example.question for example in examples], answers).mean())
         return {"loss": _marginal_loss(examples, joints).item(), "accuracy": accuracy, "score": accuracy}
 

@@ -59,7 +59,10 @@ def train(
     with Checkpoint(model, [encoder, train, dev, *objects], share, design, trial, code) as checkpoint:
         history = fit(network, examples, held_out, trial, checkpoint)
         with store.saving(model, network, design, history) as folder:
-            _write_predictions(network, held_out, trial.hardware, folder / DEV_PREDICTIONS)
+            if network.evaluated and history.chosen is history.curve[-1]:
+                write_records(folder / DEV_PREDICTIONS, network.evaluated)
+            else:
+                _write_predictions(network, held_out, trial.hardware, folder / DEV_PREDICTIONS)
 
 
 def predict(
