@@ -7,6 +7,8 @@ dependencies:
   - pip
   - pip:
       - accelerate==1.16.0
+      - clevercsv==0.8.5
+      - ctranslate2==4.9.5
       - datasets==5.2.0
       - gensim==4.4.0
       - huggingface-hub==2.9.0
@@ -17,6 +19,7 @@ dependencies:
       - pydantic==2.14.4
       - pyyaml==6.0.5
       - requests==2.34.2
+      - rouge-score==0.1.2
       - safetensors==0.8.0
       - scipy==1.17.1
       - sentencepiece==0.2.3

@@ -1,12 +1,34 @@
 # Real results on the official data, sized for a CPU.
 knowledge:
-  share: 0.1
+  share: 0.09
+
+explanations:
+  labels: null
 
 experiments:
   baseline: {model: baseline, encoder: minilm, epochs: 3, batch_size: 32, learning_rate: 1.0e-4}
+
+  # Most of the learning is done without steps, which need objects for every training question.
+  packed_plain: &plain
+    model: packed
+    encoder: deberta_nli
+    relations: []
+    share: 0.1
+    epochs: 1
+    batch_size: 8
+    learning_rate: 4.0e-5
+    head_learning_rate: 3.0e-4
+    dropout: false
+    freeze_embeddings: true
+    freeze_layers: 14
+    test: false
+
+  # Like for like: one small encoder, and both latent models from the same trained baseline.
   baseline_small: &small
-    {model: baseline, encoder: minilm, share: 0.1, epochs: 3, batch_size: 8, learning_rate: 5.0e-5}
-  latent: {<<: *small, model: latent, compare_to: baseline_small}
+    {model: baseline, encoder: minilm, share: 0.4, epochs: 1, batch_size: 16, learning_rate: 1.0e-4, dropout: false,
+     freeze_embeddings: true, control: true}
+  latent: &latent
+    {<<: *small, model: latent, control: false, start_from: baseline_small, compare_to: baseline_small, share: 0.09}
 
   story:
     model: story

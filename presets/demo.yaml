@@ -17,6 +17,8 @@ knowledge:
   relations: [xNeed, xWant, xReact]
   max_tokens: 12
 
+explanations: {judge: minilm}
+
 augment:
   eda: {synonyms: vectors}
   translation:
@@ -33,7 +35,8 @@ graphs:
 
 experiments:
   baseline: {model: baseline, encoder: minilm, epochs: 2, learning_rate: 1.0e-4}
-  latent: {model: latent, encoder: minilm, epochs: 2, learning_rate: 1.0e-4, compare_to: baseline}
+  latent: &latent {model: latent, encoder: minilm, epochs: 1, start_from: baseline, compare_to: baseline}
+  packed: {<<: *latent, model: packed, epochs: 2, head_learning_rate: 1.0e-2}
   tiered: &tiered
     {model: tiered, encoder: minilm, steps: 24, evaluations: 2, batch_size: 2, learning_rate: 1.0e-4}
   tiered_both: {<<: *tiered, augment: [eda, translation], compare_to: tiered}

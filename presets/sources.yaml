@@ -35,6 +35,7 @@ sources:
   roberta_large: {location: FacebookAI/roberta-large, revision: 722cf37b1afa9454edce342e7895e588b6ff1d59}
   deberta_nli: {location: cross-encoder/nli-deberta-v3-large, revision: bab4bc7178836f731dcfd18c06ca9def0a137712}
   minilm: {location: sentence-transformers/all-MiniLM-L6-v2, revision: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41}
+  mpnet: {location: sentence-transformers/all-mpnet-base-v2, revision: e8c3b32edf5434bc2275fc9bab85f82640a19130}
   bart_base: {location: facebook/bart-base, revision: aadd2ab0ae0c8268c7c9693540e9904811f36177}
   t5_small: {location: google-t5/t5-small, revision: df1b051c49625cf57a3d0d8d3863ed4d13564fe4}
   flan_t5_small: {location: google/flan-t5-small, revision: 0fc9ddf78a1e988dac52e2dac162b0ede4fd74ab}

@@ -9,7 +9,7 @@ if (HOME / "workflow_scripts").is_dir():  # a checkout runs its own code, whiche
     sys.path.insert(0, str(HOME / "workflow_scripts"))
 
 from commonwhy.errors import UserError
-from commonwhy.layout import DEV_PREDICTIONS, DEV_STATES, FORMATS, RUN, TEST_STATES, Place
+from commonwhy.layout import DEV_PREDICTIONS, DEV_STATES, REASONS, RUN, TEST_JOINTS, TEST_STATES, Place
 from commonwhy.planning import targets
 from commonwhy.planning.commands import SHELL, has_gpu, job_params
 from commonwhy.planning.load import load_settings
@@ -21,10 +21,10 @@ try:
 except UserError as error:
     sys.exit(f"Error: {error}")
 
-plan = Plan(settings, HOME / "presets")
+GPU = int(settings.hardware.device == "gpu" or (settings.hardware.device == "auto" and has_gpu()))
+plan = Plan(settings, HOME / "presets", bool(GPU))
 OUT = plan.root
 ENV = str(HOME / "envs/commonwhy.yaml")
-GPU = int(settings.hardware.device == "gpu" or (settings.hardware.device == "auto" and has_gpu()))
 IN_CONDA = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
 job = partial(job_params, "python" if IN_CONDA else sys.executable)
 
@@ -35,6 +35,7 @@ wildcard_constraints:
     holdout=r"[0-9.e-]+",
     division=r"official|holdout[0-9.e-]+",
     corpus=r"original|(?:official|holdout[0-9.e-]+)/(?:eda|translation)",
+    split="train|dev|test",
     relation="[A-Za-z]+",
     shard=r"\d+",
     shards=r"\d+",

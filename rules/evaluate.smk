@@ -3,7 +3,7 @@ TABLES = targets.tables(plan)
 
 rule evaluate:
     input:
-        expand(f"{OUT}/tables/{{table}}.{{format}}", table=TABLES, format=FORMATS),
+        targets.table_files(plan, *TABLES),
 
 
 rule tables:
@@ -34,23 +34,6 @@ rule loss_curves:
         ENV
     params:
         **job("reporting.curves:draw_curves"),
-    shell:
-        SHELL
-
-
-rule explanation_baselines:
-    input:
-        questions=plan.data("socialiqa", "test"),
-        objects=plan.objects(plan.default_relations()),
-    output:
-        rule_based=f"{OUT}/rationales/rule.jsonl",
-        likelihood=f"{OUT}/rationales/likelihood.jsonl",
-    log:
-        f"{OUT}/logs/explanation_baselines.log",
-    conda:
-        ENV
-    params:
-        **job("qa.rationales:choose_steps"),
     shell:
         SHELL
 

@@ -1,4 +1,4 @@
-SHARD = "{relation}/{shard}of{shards}"
+SHARD = "{split}/{relation}/{shard}of{shards}"
 
 
 rule knowledge:
@@ -37,11 +37,27 @@ rule finetune_object_model:
         SHELL
 
 
+rule quantize_object_model:
+    input:
+        source=plan.object_models()[0],
+    output:
+        model=directory(f"{OUT}/knowledge/int8"),
+    log:
+        f"{OUT}/logs/quantize_object_model.log",
+    conda:
+        ENV
+    resources:
+        mem_mb=8000,
+    params:
+        **job("knowledge.int8:quantize"),
+    shell:
+        SHELL
+
+
 rule generate:
     input:
-        model=plan.object_model(),
-        train=plan.data("socialiqa", "train"),
-        held_out=[plan.data("socialiqa", "dev"), plan.data("socialiqa", "test")],
+        model=plan.object_models()[-1],
+        questions=plan.data("socialiqa", "{split}"),
     output:
         objects=f"{OUT}/knowledge/objects/{SHARD}.jsonl",
         method=f"{OUT}/knowledge/objects/{SHARD}.method.json",
@@ -64,7 +80,7 @@ rule generate:
                 "relation": w.relation,
                 "shard": int(w.shard),
                 "shards": int(w.shards),
-                "share": settings.knowledge.share,
+                "share": settings.knowledge.share if w.split == "train" else 1,
                 "prompt": settings.knowledge.prompt,
                 "max_tokens": settings.knowledge.max_tokens,
                 "hardware": settings.hardware,

@@ -9,7 +9,7 @@ rule train:
 
 rule train_socialiqa:
     input:
-        unpack(lambda w: plan.training_inputs(w.name)),
+        unpack(lambda w: plan.training_inputs(w.name, w.seed)),
     output:
         model=directory(f"{OUT}/models/socialiqa/{TRIAL}"),
     log:
@@ -50,6 +50,7 @@ rule predict_socialiqa:
         unpack(lambda w: plan.prediction_inputs(w.name, w.seed)),
     output:
         predictions=f"{OUT}/{SOCIALIQA.predictions}",
+        joints=f"{OUT}/{SOCIALIQA.file(TEST_JOINTS)}",
     log:
         f"{OUT}/logs/predict/socialiqa/{{name}}/seed{{seed}}.log",
     conda:

@@ -2,6 +2,7 @@ import pytest
 import torch
 from transformers import GenerationConfig
 
+from commonwhy.benchmarks.objects import compare
 from commonwhy.data.atomic import Triple
 from commonwhy.errors import UserError
 from commonwhy.knowledge.decoding import Decoder
@@ -13,7 +14,7 @@ from commonwhy.records import read_json, read_records, write_records
 from support import CPU
 
 PROMPT = "{head} {relation} [GEN]"
-TAILS = {"xNeed": "to open the door of the kitchen", "xWant": "none", "xAttr": "kind"}
+TAILS = {"xNeed": "to open the door of the kitchen", "xWant": "to rest", "xAttr": "kind"}
 TRIPLES = [Triple(head, *item) for head in ("Ann runs", "Tom eats a pie") for item in TAILS.items()]
 
 
@@ -50,11 +51,36 @@ def test_shards_cover_each_context_once_and_record_their_method(object_model, qu
     write_records(data := tmp_path / "questions.jsonl", questions)
     for shard in range(2):
         files = [tmp_path / f"{name}{shard}" for name in ("objects", "method", "counts")]
-        generate(object_model, data, [data], 1.0, "xNeed", shard, 2, PROMPT, 8, CPU, *files)
+        generate(object_model, data, 1.0, "xNeed", shard, 2, PROMPT, 8, CPU, "", *files)
     heads = [row.head for row in read_records(Inference, *tmp_path.glob("objects*"))]
     assert sorted(heads) == sorted({question.context for question in questions})
     method = read_json(Generation, tmp_path / "method0")
     assert (method.prompt, method.decoding, method.max_tokens) == (PROMPT, "greedy", 8)
+
+
+def test_interrupted_generation_repeats_one_piece(object_model, questions, tmp_path, monkeypatch):
+    write_records(data := tmp_path / "questions.jsonl", questions)
+    monkeypatch.setattr("commonwhy.knowledge.generate.PIECE", 4)
+    decode, asked = Decoder.__call__, []
+
+    def failing_once(self, prompts, max_tokens):
+        asked.append(prompts)
+        if len(asked) == 3:
+            raise OSError("No space left on device")
+        return decode(self, prompts, max_tokens)
+
+    def run(folder):
+        files = [tmp_path / folder / name for name in ("objects", "method", "counts")]
+        generate(object_model, data, 1.0, "xNeed", 0, 1, PROMPT, 8, CPU, "", *files)
+        return {path.name: path.read_bytes() for path in (tmp_path / folder).iterdir()}
+
+    whole = run("whole")
+    monkeypatch.setattr(Decoder, "__call__", failing_once)
+    with pytest.raises(OSError):
+        run("broken")
+    assert not (tmp_path / "broken/objects").exists()
+    assert run("broken") == whole
+    assert [asked.count(prompts) for prompts in asked[:3]] == [1, 1, 2]
 
 
 def test_targets_keep_the_start_token_and_a_space(tiny):
@@ -70,6 +96,14 @@ def test_people_get_names_and_relations_equal_shares():
         Triple(str(n), "Causes", "a") for n in range(5)
     ]
     assert [triple.relation for triple in balanced(uneven, 10)].count("Causes") == 5
+    assert balanced([*uneven[-1:], Triple("a", "Causes", "none"), *uneven[:1]], 9, ["Causes"]) == uneven[-1:]
+
+
+def test_rouge_treats_none_alike_for_every_model():
+    references = [["none", "to eat"], ["to go home", "to rest"], ["none"]]
+    rows = compare(references, {"a": ["none", "to go out", "none"], "b": ["to eat", "to rest", "sad"]})
+    assert [round(row["rouge_l"].value) for row in rows] == [89, 67]
+    assert [(row["answered"], round(row["rouge_l_answered"].value)) for row in rows] == [(1, 67), (1, 100)]
 
 
 def test_none_is_no_step(tmp_path):

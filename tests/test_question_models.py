@@ -4,10 +4,10 @@ from dataclasses import replace
 import pytest
 import torch
 
+from commonwhy.explanations.untrained import by_likelihood, by_rule
 from commonwhy.knowledge.objects import Inference
 from commonwhy.qa.base import Example
 from commonwhy.qa.jobs import build
-from commonwhy.qa.rationales import by_likelihood, by_rule
 from commonwhy.qa.settings import QuestionDesign
 from commonwhy.training.encoder import Encoder
 
@@ -22,13 +22,17 @@ STEPS = [
 ]
 
 
-def make(tiny, model="latent", object_likelihood=False):
+def make(tiny, model="latent", object_likelihood=False, kind="bert", step_encoder=None):
     torch.manual_seed(0)
-    network = build(QuestionDesign(model, object_likelihood), lambda: Encoder(tiny()))
+    network = build(QuestionDesign(model, object_likelihood, step_encoder), lambda _: Encoder(tiny(kind)))
     for name, weight in network.named_parameters():  # at their first size, every text scores nearly alike
         if weight.dim() == 2 and "embeddings" not in name:
             torch.nn.init.normal_(weight, std=0.3)
     return network.eval()
+
+
+def predict(model, examples):
+    return [joint.prediction() for joint in model.joints(examples)]
 
 
 def normalised(logits):
@@ -41,7 +45,7 @@ def test_the_marginal_and_the_posterior_match_a_brute_force_sum(tiny, questions,
     model = make(tiny, object_likelihood=object_likelihood)
     examples = [Example(question, STEPS[: 4 - index]) for index, question in enumerate(questions[:3])]
     losses = []
-    for example, answer in zip(examples, model.predict(examples), strict=True):
+    for example, answer in zip(examples, predict(model, examples), strict=True):
         q, steps = example.question, example.steps
         prior = normalised(
             [
@@ -69,25 +73,65 @@ def test_the_marginal_and_the_posterior_match_a_brute_force_sum(tiny, questions,
     assert model.losses(examples)["loss"].item() == pytest.approx(sum(losses) / 3, abs=1e-4)
 
 
-@pytest.mark.parametrize("name", ["baseline", "latent"])
+@pytest.mark.parametrize("name", ["baseline", "latent", "packed"])
 def test_every_parameter_gets_a_gradient(tiny, questions, name):
     model = make(tiny, name).train()
     model.losses([Example(question, STEPS) for question in questions[:2]])["loss"].backward()
     assert [key for key, w in model.named_parameters() if w.grad is None or not w.grad.any()] == []
 
 
+@pytest.mark.parametrize("name", ["latent", "packed"])
 @torch.no_grad()
-def test_the_gold_answer_changes_no_prediction(tiny, questions):
-    model = make(tiny)
+def test_the_gold_answer_changes_no_step(tiny, questions, name):
+    model = make(tiny, name)
     changed = [replace(question, answer=(question.answer + 1) % 3) for question in questions]
-    first, second = (model.predict([Example(q, STEPS) for q in asked]) for asked in (questions, changed))
+    first, second = (predict(model, [Example(q, STEPS) for q in asked]) for asked in (questions, changed))
     assert first == second
 
 
+@pytest.mark.parametrize("name", ["latent", "packed"])
 @torch.no_grad()
-def test_a_question_whose_objects_are_all_none_is_still_answered(tiny, questions):
-    (answer,) = make(tiny).predict([Example(questions[0], [])])
+def test_a_question_whose_objects_are_all_none_is_still_answered(tiny, questions, name):
+    (answer,) = predict(make(tiny, name), [Example(questions[0], [])])
     assert answer.answer in range(3) and answer.steps == []
+
+
+@pytest.mark.parametrize("kind", ["bert", "roberta", "deberta-v2"])
+@torch.no_grad()
+def test_packed_texts_read_only_what_they_should(tiny, questions, kind):
+    model = make(tiny, "packed", kind=kind)
+    question = questions[0]
+    (alone,) = model.read([Example(question, STEPS)])
+    plain = model.answers.encoder.sentences([step.object for step in STEPS])
+    torch.testing.assert_close(alone.objects, plain, atol=1e-4, rtol=0)
+
+    turned = replace(question, choices=["one more choice, and a long one", *question.choices[::-1]])
+    other, _ = model.read([Example(turned, STEPS[:2]), Example(questions[1], STEPS)])
+    torch.testing.assert_close(other.by_text[1:].flip(0).log_softmax(0), alone.by_text, atol=1e-4, rtol=0)
+
+    (elsewhere,) = model.read([Example(replace(question, context=questions[5].context), STEPS)])
+    assert not torch.allclose(elsewhere.by_text, alone.by_text, atol=1e-3)
+    torch.testing.assert_close(elsewhere.choices, alone.choices, atol=1e-4, rtol=0)
+
+
+@torch.no_grad()
+def test_packed_takes_one_pass(tiny, questions):
+    model, passes = make(tiny, "packed"), []
+    model.answers.encoder.transformer.register_forward_hook(lambda *call: passes.append(call[2][0].shape[0]))
+    (joint,) = model.joints([Example(questions[0], STEPS)])
+    assert passes == [1]
+    assert torch.tensor(joint.log_probabilities).exp().sum().item() == pytest.approx(1, abs=1e-3)
+
+
+@pytest.mark.parametrize("name", ["latent", "packed"])
+@torch.no_grad()
+def test_a_fall_is_what_the_model_does_without_that_step(tiny, questions, name):
+    model = make(tiny, name)
+    (whole,) = model.joints([Example(questions[0], STEPS)])
+    without = model.joints([Example(questions[0], STEPS[:i] + STEPS[i + 1 :]) for i in range(len(STEPS))])
+    falls = [whole.choices[whole.answer] - joint.choices[whole.answer] for joint in without]
+    assert whole.falls() == pytest.approx(falls, abs=2e-4)
+    assert max(map(abs, falls)) > 1e-3
 
 
 @pytest.mark.parametrize(

@@ -85,7 +85,7 @@ class Cache:
         return [self.root / place.file(RUN) for place in places]
 
     def publish(self, records):
-        publish(records, self.gold, [self.root / "source"], [], [], self.settings, self.out)
+        publish(records, self.gold, [self.root / "source"], [], [], [], self.settings, self.out)
 
     def rows(self, name):
         with (self.out / f"tables/{name}.tsv").open() as file:

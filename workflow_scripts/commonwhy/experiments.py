@@ -13,10 +13,19 @@ from commonwhy.training.settings import Schedule
 Task = Literal["socialiqa", "trip"]
 Entities = Literal["gold", "parsed"]
 
-TASKS: dict[str, Task] = {"baseline": "socialiqa", "latent": "socialiqa", "tiered": "trip", "story": "trip"}
+TASKS: dict[str, Task] = {
+    "baseline": "socialiqa",
+    "latent": "socialiqa",
+    "packed": "socialiqa",
+    "tiered": "trip",
+    "story": "trip",
+}
+WITH_STEPS = ("latent", "packed")
 
 ONLY_FOR = {
-    **dict.fromkeys(("relations", "object_likelihood"), ("latent",)),
+    **dict.fromkeys(("relations", "object_likelihood", "start_from"), WITH_STEPS),
+    "step_encoder": ("packed",),
+    "control": ("baseline",),
     **dict.fromkeys(("holdout", "augment", "graph", "edges", "entities", "layers"), ("tiered", "story")),
     **dict.fromkeys(("losses", "max_sentences"), ("tiered",)),
     "readers": ("story",),
@@ -26,7 +35,7 @@ ONLY_FOR = {
 
 @dataclass(frozen=True, kw_only=True)
 class Experiment(Schedule):
-    model: Literal["baseline", "latent", "tiered", "story"]
+    model: Literal["baseline", "latent", "packed", "tiered", "story"]
     encoder: str
     seeds: list[int] = setting([0], min_length=1)
     learning_rate: list[float] = setting([3e-5], min_length=1)
@@ -34,8 +43,11 @@ class Experiment(Schedule):
     share: float = setting(1.0, gt=0, le=1)
     test: bool = True
     compare_to: str | None = None
-    relations: list[str] | None = setting(None, min_length=1)
+    relations: list[str] | None = None
     object_likelihood: bool = False
+    start_from: str | None = None
+    step_encoder: str | None = None
+    control: bool = False
     holdout: float | None = setting(None, ge=0, lt=1)
     augment: list[Literal["eda", "translation"]] = field(default_factory=list)
     graph: Graph | None = None
@@ -49,6 +61,14 @@ class Experiment(Schedule):
     @property
     def task(self) -> Task:
         return TASKS[self.model]
+
+    @property
+    def has_steps(self) -> bool:
+        return self.model in WITH_STEPS and self.relations != []
+
+    @property
+    def gives_reasons(self) -> bool:
+        return self.has_steps or self.control
 
 
 @dataclass(frozen=True)
@@ -65,3 +85,7 @@ class Run:
     sources: list[Receipt]
     history: History
     format: int = FORMAT_VERSION
+
+    @property
+    def is_parsed(self) -> bool:
+        return self.name != self.experiment

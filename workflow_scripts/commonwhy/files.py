@@ -58,3 +58,8 @@ def text_hash(*parts: object) -> str:
 def stable_seed(*parts: object) -> int:
     """A seed that depends on the parts alone: not on order of work, sharding or Python's string hashing."""
     return int(text_hash(*parts)[:8], 16)
+
+
+def inert(text: str) -> str:
+    """Text that no spreadsheet takes for a formula."""
+    return f"'{text}" if text.startswith(("=", "+", "-", "@", "'", "\t", "\r")) else text

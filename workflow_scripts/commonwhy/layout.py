@@ -6,6 +6,9 @@ RUN = "run.json"
 DEV_PREDICTIONS = "dev.jsonl.gz"
 DEV_STATES = "dev_states.jsonl.gz"
 TEST_STATES = "test_states.jsonl.gz"
+DEV_JOINTS = "dev_joints.jsonl.gz"
+TEST_JOINTS = "test_joints.jsonl.gz"
+REASONS = "reasons.jsonl.gz"
 FORMATS = ("tsv", "md", "tex")
 """Of every table."""
 

@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
 from commonwhy.errors import UserError
-from commonwhy.files import write_bytes
+from commonwhy.files import atomic, write_bytes
 
 
 class Identified(Protocol):
@@ -132,8 +132,13 @@ def read_records(kind: type[T], *paths: Path) -> list[T]:
 
 
 def write_records(path: Path, records: Iterable[Any]) -> None:
-    data = "".join(f"{to_json(record)}\n" for record in records).encode()
-    write_bytes(path, gzip.compress(data, mtime=0) if path.suffix == ".gz" else data)
+    with (
+        atomic(path) as partial,
+        partial.open("wb") as file,
+        # With no name and no time in its header, the same records make the same bytes.
+        gzip.GzipFile("", "wb", fileobj=file, mtime=0) if path.suffix == ".gz" else file as stream,
+    ):
+        stream.writelines(f"{to_json(record)}\n".encode() for record in records)
 
 
 def read_json(kind: type[T], path: Path) -> T:

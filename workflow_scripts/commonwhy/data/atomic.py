@@ -12,10 +12,41 @@ SOCIAL_RELATIONS = (
 )
 """The 16 of the SocialIQA paper's Table 2."""
 
-RELATIONS = (
-    *SOCIAL_RELATIONS,
-    *("AtLocation", "CapableOf", "Desires", "HasProperty", "MadeUpOf", "NotDesires", "ObjectUse"),
-)
+MEANINGS = {
+    "xWant": "They then want {object}.",
+    "oWant": "Others then want {object}.",
+    "HasSubEvent": "Part of this is: {object}.",
+    "xReact": "They then feel {object}.",
+    "oReact": "Others then feel {object}.",
+    "Causes": "This causes: {object}.",
+    "xAttr": "They are seen as {object}.",
+    "xReason": "The reason is: {object}.",
+    "HinderedBy": "It would be hindered if: {object}.",
+    "xIntent": "They intended {object}.",
+    "xNeed": "First they needed {object}.",
+    "isFilledBy": "It involves: {object}.",
+    "isAfter": "Before this: {object}.",
+    "xEffect": "The effect on them: {object}.",
+    "oEffect": "The effect on others: {object}.",
+    "isBefore": "After this: {object}.",
+    "AtLocation": "It is found at: {object}.",
+    "CapableOf": "It can {object}.",
+    "Desires": "It desires {object}.",
+    "HasProperty": "It is {object}.",
+    "MadeUpOf": "It is made of {object}.",
+    "NotDesires": "It does not desire {object}.",
+    "ObjectUse": "It is used to {object}.",
+}
+"""Each relation as a sentence. "They" is whoever acts in the context."""
+
+RELATIONS = tuple(MEANINGS)
+_SPELLINGS = {relation.lower(): relation for relation in RELATIONS}
+
+
+def relation_named(name: str) -> str:
+    if name.lower() not in _SPELLINGS:
+        raise ValueError(f"{name!r} is none of ATOMIC-2020's 23 relations")
+    return _SPELLINGS[name.lower()]
 
 
 @dataclass(frozen=True)
@@ -27,7 +58,6 @@ class Triple:
 
 def read_atomic(path: Path) -> list[Triple]:
     """Head, relation and tail. Quotes and words such as "none" or "NA" are text like any other."""
-    spelling = {relation.lower(): relation for relation in RELATIONS}
     triples = []
     for number, line in enumerate(read_text(path).split("\n"), start=1):
         cells = [cell.strip() for cell in line.split("\t")]
@@ -35,7 +65,8 @@ def read_atomic(path: Path) -> list[Triple]:
             continue
         if len(cells) < 3 or any(cells[3:]):
             raise UserError(f"{path}, line {number}: expected a head, a relation and a tail, between tabs")
-        if cells[1].lower() not in spelling:
-            raise UserError(f"{path}, line {number}: {cells[1]!r} is none of ATOMIC-2020's 23 relations")
-        triples.append(Triple(cells[0], spelling[cells[1].lower()], cells[2]))
+        try:
+            triples.append(Triple(cells[0], relation_named(cells[1]), cells[2]))
+        except ValueError as error:
+            raise UserError(f"{path}, line {number}: {error}") from None
     return triples

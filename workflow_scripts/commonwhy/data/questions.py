@@ -16,6 +16,11 @@ class Question:
     choices: list[str]
     answer: int
 
+    @property
+    def head(self) -> str:
+        """What the object model reasons from."""
+        return self.context or self.question
+
 
 def share_of(questions: Sequence[Question], share: float) -> list[Question]:
     """A fixed sample. A smaller share lies within a larger one, so both can use the same objects."""

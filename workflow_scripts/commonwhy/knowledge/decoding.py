@@ -1,31 +1,20 @@
 """Greedy decoding with log-probabilities, for any sequence-to-sequence model."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from inspect import signature
 from pathlib import Path
 from typing import Any
 
 import torch
-from tqdm import tqdm
 from transformers import AutoModelForSeq2SeqLM
 
-from commonwhy.errors import UserError
+from commonwhy.knowledge.objects import Decoded, prompt_ids
 from commonwhy.training.batches import token_batches
 from commonwhy.training.device import choose_device, send
 from commonwhy.training.encoder import load_pretrained, pad
 from commonwhy.training.settings import Hardware
 
-MAX_PROMPT_TOKENS = 512
 BATCH_TOKENS = {"cpu": 6000, "cuda": 60_000}
-
-
-@dataclass(frozen=True)
-class Decoded:
-    text: str
-    log_probability: float
-    finished: bool
-    """False if it was cut at the limit."""
 
 
 class Decoder:
@@ -40,16 +29,11 @@ class Decoder:
         self.cache_name = "cache" if "cache" in signature(model.forward).parameters else "past_key_values"
 
     def __call__(self, prompts: Sequence[str], max_tokens: int) -> list[Decoded]:
-        ids = self.tokenizer(list(prompts))["input_ids"] if prompts else []
-        for prompt, row in zip(prompts, ids, strict=True):
-            if len(row) > MAX_PROMPT_TOKENS:
-                raise UserError(f"{prompt[:60]!r}… makes {len(row)} tokens; the limit is {MAX_PROMPT_TOKENS}")
+        ids = prompt_ids(self.tokenizer, prompts)
         budget = BATCH_TOKENS[self.device.torch_device.type]
         decoded: dict[int, Decoded] = {}
-        with tqdm(desc="generate", total=len(ids), unit="text") as progress:
-            for rows in token_batches([len(row) for row in ids], budget, budget // 10):
-                decoded.update(zip(rows, self._greedy([ids[row] for row in rows], max_tokens), strict=True))
-                progress.update(len(rows))
+        for rows in token_batches([len(row) for row in ids], budget, budget // 10):
+            decoded.update(zip(rows, self._greedy([ids[row] for row in rows], max_tokens), strict=True))
         return [decoded[row] for row in range(len(ids))]
 
     @torch.inference_mode()

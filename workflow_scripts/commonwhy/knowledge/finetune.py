@@ -2,7 +2,7 @@
 
 import random
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import chain, islice, zip_longest
 from pathlib import Path
 
@@ -30,13 +30,16 @@ NAMES = (
 )
 
 
-def with_names(triple: Triple) -> Triple:
+def renamer(seed: object) -> Callable[[str], str]:
     """ATOMIC speaks of PersonX, but the contexts that the model will read have names."""
-    names = dict(zip("xyz", random.Random(stable_seed(triple)).sample(NAMES, 3), strict=True))
+    names = dict(zip("xyz", random.Random(stable_seed(seed)).sample(NAMES, 3), strict=True))
+    return lambda text: re.sub(
+        r"\bperson ?([xyz])\b", lambda match: names[match[1].lower()], text, flags=re.I
+    )
 
-    def rename(text: str) -> str:
-        return re.sub(r"\bperson ?([xyz])\b", lambda match: names[match[1].lower()], text, flags=re.I)
 
+def with_names(triple: Triple) -> Triple:
+    rename = renamer(triple)
     return Triple(rename(triple.head), triple.relation, rename(triple.tail))
 
 

@@ -1,13 +1,26 @@
 """The prompt that asks for an object, and the record of the answer."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
+from commonwhy.errors import UserError
 from commonwhy.records import FORMAT_VERSION, read_records
+
+MAX_PROMPT_TOKENS = 512
 
 
 def make_prompt(template: str, head: str, relation: str) -> str:
     return template.replace("{relation}", relation).replace("{head}", head)
+
+
+def prompt_ids(tokenizer: Any, prompts: Sequence[str]) -> list[list[int]]:
+    ids = tokenizer(list(prompts))["input_ids"] if prompts else []
+    for prompt, row in zip(prompts, ids, strict=True):
+        if len(row) > MAX_PROMPT_TOKENS:
+            raise UserError(f"{prompt[:60]!r}… makes {len(row)} tokens; the limit is {MAX_PROMPT_TOKENS}")
+    return ids
 
 
 def is_none(tail: str) -> bool:
@@ -23,9 +36,16 @@ class Inference:
     log_probability: float
     format: int = FORMAT_VERSION
 
-    @property
-    def says_nothing(self) -> bool:
-        return is_none(self.object)
+
+@dataclass(frozen=True)
+class Decoded:
+    text: str
+    log_probability: float
+    finished: bool
+    """False if it was cut at the limit."""
+
+    def as_inference(self, head: str, relation: str) -> Inference:
+        return Inference(head, relation, self.text, round(self.log_probability, 4))
 
 
 @dataclass(frozen=True)
@@ -42,11 +62,15 @@ class Generation:
 Inferences = dict[str, list[Inference]]
 
 
-def read_inferences(paths: list[Path]) -> Inferences:
-    """By head, without those that say nothing."""
-    by_head: Inferences = {}
-    for inference in read_records(Inference, *paths):
-        kept = by_head.setdefault(inference.head, [])
-        if not inference.says_nothing:
+def by_head(inferences: Iterable[Inference]) -> Inferences:
+    """Without those that say nothing. A head that two splits share keeps its first object of a relation."""
+    found: Inferences = {}
+    for inference in inferences:
+        kept = found.setdefault(inference.head, [])
+        if not is_none(inference.object) and all(other.relation != inference.relation for other in kept):
             kept.append(inference)
-    return by_head
+    return found
+
+
+def read_inferences(paths: list[Path]) -> Inferences:
+    return by_head(read_records(Inference, *paths))

@@ -26,3 +26,4 @@ class Knowledge(Strict):
     shards: int = setting(1, ge=1)
     prompt: str = "{head} {relation} [GEN]"
     max_tokens: int = setting(24, ge=1)
+    int8: bool = True

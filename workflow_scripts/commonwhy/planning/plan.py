@@ -7,7 +7,7 @@ from typing import Any
 
 from commonwhy.data.atomic import SOCIAL_RELATIONS
 from commonwhy.experiments import Experiment
-from commonwhy.layout import RUN, Place
+from commonwhy.layout import REASONS, RUN, TEST_JOINTS, Place
 from commonwhy.planning.settings import Settings
 from commonwhy.planning.sources import Sources
 from commonwhy.qa.settings import QuestionDesign
@@ -19,6 +19,7 @@ OFFICIAL = "official"
 MODEL_MODULES = {
     "baseline": "qa.baseline",
     "latent": "qa.latent",
+    "packed": "qa.packed",
     "tiered": "stories.tiered",
     "story": "stories.story",
 }
@@ -34,7 +35,8 @@ def division(experiment: Experiment) -> str:
 
 
 class Plan:
-    def __init__(self, settings: Settings, presets: Path) -> None:
+    def __init__(self, settings: Settings, presets: Path, gpu: bool = False) -> None:
+        self.gpu = gpu
         self.settings, self.root = settings, f"results/{settings.preset}"
         self.sources = Sources(settings, presets)
         self.experiments = {name: settings.experiments[name] for name in settings.run or settings.experiments}
@@ -45,10 +47,11 @@ class Plan:
         }
         """The names in the tables and in `predictions/`, each with its experiment's."""
         # Snakemake may ask for a download before any rule that uses it, so every source is named now.
+        self.some_sources(settings.benchmarks.encoder, settings.benchmarks.released_objects)
         for experiment in settings.experiments.values():
-            self.sources.name(experiment.encoder)
-        for references in (*self._stage_sources().values(), [settings.benchmarks.encoder]):
-            list(map(self.sources.name, references))
+            self.some_sources(experiment.encoder, experiment.step_encoder)
+        for references in self._stage_sources().values():
+            self.some_sources(*references)
 
     def experiment(self, row: str) -> Experiment:
         return self.settings.experiments[self.rows[row]]
@@ -58,20 +61,31 @@ class Plan:
     def source(self, reference: str) -> str:
         return f"{self.root}/sources/{self.sources.name(reference)}"
 
+    def some_sources(self, *references: str | None) -> list[str]:
+        """Of settings that may be empty."""
+        return [self.source(reference) for reference in references if reference]
+
     def data(self, dataset: str, split: str, division: str = OFFICIAL) -> str:
         return f"{self.root}/data/{dataset}/{'' if division == OFFICIAL else f'{division}/'}{split}.jsonl"
 
     def splits(self, dataset: str) -> list[str]:
         return [self.data(dataset, split) for split in SPLITS]
 
-    def object_model(self) -> str:
+    def object_models(self) -> list[str]:
+        """As transformers reads it, and then, if that generates in its place, in 8 bits."""
         knowledge = self.settings.knowledge
-        return f"{self.root}/knowledge/model" if knowledge.finetune else self.source(knowledge.model)
+        model = f"{self.root}/knowledge/model" if knowledge.finetune else self.source(knowledge.model)
+        return [model, *([f"{self.root}/knowledge/int8"] if knowledge.int8 and not self.gpu else [])]
 
-    def objects(self, relations: list[str]) -> list[str]:
+    def objects(self, relations: list[str], *splits: str) -> list[str]:
         shards = self.settings.knowledge.shards
-        folder = f"{self.root}/knowledge/objects"
-        return [f"{folder}/{name}/{shard}of{shards}.jsonl" for name in relations for shard in range(shards)]
+        return [
+            f"{self.root}/knowledge/objects/{split}/{name}/{shard}of{shards}.jsonl"
+            for split, name, shard in product(splits, relations, range(shards))
+        ]
+
+    def labels(self) -> list[str]:
+        return [f"{self.root}/data/labels.jsonl"] if self.settings.explanations.labels else []
 
     def default_relations(self) -> list[str]:
         """Those of the paper's 16 that are generated."""
@@ -79,7 +93,7 @@ class Plan:
         return [name for name in SOCIAL_RELATIONS if name in generated] or generated
 
     def relations(self, experiment: Experiment) -> list[str]:
-        return (experiment.relations or self.default_relations()) if experiment.model == "latent" else []
+        return (experiment.relations or self.default_relations()) if experiment.has_steps else []
 
     def parser(self) -> str:
         graphs = self.settings.graphs
@@ -117,8 +131,10 @@ class Plan:
             self.settings.graphs,
             self.settings.augment.translation,
         )
+        judged = self.settings.explanations
         return {
             "knowledge": [knowledge.model, *(["atomic"] if knowledge.finetune else [])],
+            "explanations": [judged.judge, judged.matcher, *filter(None, [judged.labels])],
             "eda": self._synonym_sources() or [graphs.vectors],
             "translation": [translation.out_model, translation.back_model],
             "graphs": [graphs.parser, graphs.vectors],
@@ -126,22 +142,31 @@ class Plan:
 
     # Training and prediction
 
-    def training_inputs(self, name: str) -> dict[str, Any]:
+    def training_inputs(self, name: str, seed: str) -> dict[str, Any]:
         experiment = self.experiment(name)
         encoder = self.source(experiment.encoder)
         if experiment.task == "socialiqa":
             train, dev, _ = self.splits("socialiqa")
             return {
                 "encoder": encoder,
+                "step_encoder": self.some_sources(experiment.step_encoder),
+                "start": self._start(experiment, int(seed)),
                 "train": train,
                 "dev": dev,
-                "objects": self.objects(self.relations(experiment)),
+                "objects": self.objects(self.relations(experiment), "train", "dev"),
             }
         corpora = self.corpora(experiment)
         train, dev = (self.data("trip", split, division(experiment)) for split in ("train", "dev"))
         augmented = [file for corpus in corpora for file in self.pairs(corpus)]
         graphs = self.graphs(["original", *corpora] if experiment.graph else [])
         return {"encoder": encoder, "train": [train, *augmented], "dev": dev, **graphs}
+
+    def _start(self, experiment: Experiment, seed: int) -> list[str]:
+        """The baseline's models of the same seed or, if it has no such seed, of its first."""
+        if not experiment.start_from:
+            return []
+        seeds = self.experiment(experiment.start_from).seeds
+        return self.models(experiment.start_from, seed if seed in seeds else seeds[0])
 
     def training_settings(self, name: str, seed: str, rate: str, batch: str) -> dict[str, Any]:
         experiment = self.experiment(name)
@@ -167,15 +192,29 @@ class Plan:
         experiment, models = self.experiment(row), self.models(row, seed)
         test = self.data(experiment.task, "test")
         if experiment.task == "socialiqa":
-            return {"models": models, "questions": test, "objects": self.objects(self.relations(experiment))}
+            objects = self.objects(self.relations(experiment), "test")
+            return {"models": models, "questions": test, "objects": objects}
         pairs = test if row == self.rows[row] else f"{self.root}/graphs/test_with_parsed_entities.jsonl"
         return {"models": models, "pairs": pairs, **self.graphs(["original"] if experiment.graph else [])}
+
+    def judging_inputs(self, name: str, seed: str) -> dict[str, Any]:
+        experiment, judged = self.experiment(name), self.settings.explanations
+        splits = SPLITS[1 : 2 + experiment.test]
+        return {
+            "models": self.models(name, seed),
+            "questions": [self.data("socialiqa", split) for split in splits],
+            "tested": [f"{self.root}/{Place('socialiqa', name, seed).file(TEST_JOINTS)}"] * experiment.test,
+            "objects": self.objects(self.default_relations(), *splits) * experiment.control,
+            "labels": self.labels(),
+            "judge": self.source(judged.judge),
+            "matcher": [self.source(judged.matcher)] * experiment.control,
+        }
 
     # The records of runs
 
     def _stages(self, row: str) -> list[str]:
         experiment = self.experiment(row)
-        stages = ["knowledge"] if experiment.model == "latent" else sorted(experiment.augment)
+        stages = ["knowledge", "explanations"] if experiment.gives_reasons else sorted(experiment.augment)
         return [*stages, *(["graphs"] if experiment.graph or row != self.rows[row] else [])]
 
     def record_inputs(self, row: str, seed: str) -> dict[str, list[str]]:
@@ -183,13 +222,15 @@ class Plan:
         used = [
             experiment.task,
             experiment.encoder,
+            experiment.step_encoder,
             *(name for stage in self._stages(row) for name in by_stage[stage]),
         ]
-        tested = [f"{self.root}/{Place(experiment.task, row, seed).predictions}"] if experiment.test else []
+        place = Place(experiment.task, row, seed)
+        tested = [place.predictions] * experiment.test + [place.file(REASONS)] * experiment.gives_reasons
         return {
             "models": self.models(row, seed),
-            "sources": sorted(set(map(self.source, used))),
-            "tested": tested,
+            "sources": sorted(set(self.some_sources(*used))),
+            "tested": [f"{self.root}/{file}" for file in tested],
         }
 
     def record_settings(self, row: str, seed: str) -> dict[str, Any]:

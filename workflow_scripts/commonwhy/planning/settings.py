@@ -8,6 +8,7 @@ from commonwhy.augmentation.settings import Augment
 from commonwhy.data.atomic import RELATIONS
 from commonwhy.data.sources import Source
 from commonwhy.experiments import ONLY_FOR, Experiment, Task
+from commonwhy.explanations.settings import Explanations
 from commonwhy.graphs.settings import Graphs
 from commonwhy.knowledge.settings import Knowledge
 from commonwhy.schema import Strict, setting
@@ -21,6 +22,9 @@ NAME = r"[A-Za-z0-9][A-Za-z0-9_.-]*"
 class Benchmarks(Strict):
     encoder: str = "roberta_base"
     stories: int = setting(8, ge=1)
+    questions: int = setting(16, ge=1)
+    objects: int = setting(512, ge=1)
+    released_objects: str | None = None
 
 
 @dataclass(frozen=True)
@@ -32,6 +36,7 @@ class Settings(Strict):
     hardware: Hardware = field(default_factory=Hardware)
     sources: dict[str, Source] = field(default_factory=dict)
     knowledge: Knowledge = field(default_factory=Knowledge)
+    explanations: Explanations = field(default_factory=Explanations)
     augment: Augment = field(default_factory=Augment)
     graphs: Graphs = field(default_factory=Graphs)
     experiments: dict[str, Experiment] = field(default_factory=dict)
@@ -47,7 +52,7 @@ def problems(settings: Settings) -> Iterator[str]:
         for name in names:
             if not re.fullmatch(NAME, name):
                 yield f"{group}.{name}: a name has only letters, digits, '_', '.' and '-'"
-    for relation in knowledge.relations:
+    for relation in (*knowledge.relations, *((knowledge.finetune and knowledge.finetune.relations) or ())):
         if relation not in RELATIONS:
             yield f"knowledge.relations: {relation!r} is none of {', '.join(RELATIONS)}"
     if "{head}" not in knowledge.prompt or "{relation}" not in knowledge.prompt:
@@ -80,7 +85,17 @@ def _experiment_problems(experiment: Experiment, settings: Settings) -> Iterator
     other = settings.experiments.get(experiment.compare_to or "")
     if experiment.compare_to and (other is None or other.task != experiment.task):
         yield f"compare_to: there is no {experiment.task} experiment {experiment.compare_to!r}"
-    if experiment.model == "latent":
+    start = settings.experiments.get(experiment.start_from or "")
+    if experiment.start_from and not (
+        start
+        and start.task == "socialiqa"
+        and start.encoder == experiment.encoder
+        and not (start.has_steps or start.start_from)
+    ):
+        yield "start_from: it must name an experiment with the same encoder, no steps and no start_from"
+    if experiment.model == "latent" and not experiment.has_steps:
+        yield "relations: latent needs at least one"
+    if experiment.has_steps:
         if experiment.share > settings.knowledge.share:
             yield f"share: objects are generated for only {settings.knowledge.share} (knowledge.share)"
         if missing := set(experiment.relations or []) - set(settings.knowledge.relations):

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from commonwhy.experiments import TASKS, Experiment
 from commonwhy.layout import FORMATS, figure
-from commonwhy.planning.plan import Plan, division
+from commonwhy.planning.plan import SPLITS, Plan, division
 
 
 def _of_task(plan: Plan, task: str) -> list[Experiment]:
@@ -16,7 +16,7 @@ def tasks(plan: Plan) -> list[str]:
 
 
 def uses_objects(plan: Plan) -> bool:
-    return any(experiment.model == "latent" for experiment in plan.experiments.values())
+    return any(experiment.gives_reasons for experiment in plan.experiments.values())
 
 
 def datasets(plan: Plan) -> list[str]:
@@ -42,7 +42,7 @@ def data(plan: Plan) -> list[str]:
 
 
 def knowledge(plan: Plan) -> list[str]:
-    return plan.objects(plan.settings.knowledge.relations)
+    return plan.objects(plan.settings.knowledge.relations, *SPLITS)
 
 
 def augment(plan: Plan) -> list[str]:
@@ -71,11 +71,29 @@ def records(plan: Plan) -> list[str]:
 
 
 def gold(plan: Plan) -> list[str]:
-    return [file for task in tasks(plan) for file in plan.splits(task)]
+    labels = plan.labels() if uses_objects(plan) else []
+    return [*(file for task in tasks(plan) for file in plan.splits(task)), *labels]
 
 
 def tables(plan: Plan) -> list[str]:
-    return [*(name for task in tasks(plan) for name in (task, f"{task}_comparisons")), "training", "counts"]
+    scores = [name for task in tasks(plan) for name in (task, f"{task}_comparisons")]
+    steps = ["steps"] * bool(plan.labels()) + ["reliance"] if uses_objects(plan) else []
+    return [*scores, *steps, "training", "counts"]
+
+
+def timings(plan: Plan) -> list[str]:
+    names = ["story_models"] * ("trip" in tasks(plan)) + ["question_models", "generation"] * uses_objects(
+        plan
+    )
+    return [f"{plan.root}/benchmarks/{name}.jsonl" for name in names]
+
+
+def table_files(plan: Plan, *names: str) -> list[str]:
+    return [f"{plan.root}/tables/{name}.{suffix}" for name in names for suffix in FORMATS]
+
+
+def benchmarks(plan: Plan) -> list[str]:
+    return table_files(plan, "speed", *["objects"] * bool(plan.settings.benchmarks.released_objects))
 
 
 def figures(plan: Plan) -> list[str]:
@@ -87,6 +105,7 @@ def counts(plan: Plan) -> list[str]:
     names = [f"data/{name}" for name in datasets(plan)]
     if uses_objects(plan):
         names += [file.removeprefix(f"{plan.root}/").removesuffix(".jsonl") for file in knowledge(plan)]
+        names += ["labels"] * bool(plan.labels())
     names += [f"augment/{corpus}" for corpus in augmented(plan)]
     if graphed(plan) and plan.settings.graphs.train_parser:
         names.append("graphs/parser")
@@ -99,12 +118,14 @@ def to_publish(plan: Plan) -> dict[str, list[str]]:
     finished = [files for files in map(plan.records, plan.experiments) if all(map(_exists, files))]
     published = {task for task in TASKS.values() if _exists(f"{plan.settings.publish_to}/runs/{task}")}
     scored = sorted({*tasks(plan), *published})
+    labels = plan.labels() if "socialiqa" in scored else []
     return {
-        "data": list(map(plan.source, scored)),
+        "data": plan.some_sources(*scored, plan.settings.explanations.labels if labels else None),
         "records": [file for files in finished for file in files],
-        "gold": [file for task in scored for file in plan.splits(task)],
+        "gold": [*(file for task in scored for file in plan.splits(task)), *labels],
         "counts": list(filter(_exists, counts(plan))),
-        "speed": list(filter(_exists, (f"{plan.root}/tables/speed.{suffix}" for suffix in FORMATS))),
+        "timings": list(filter(_exists, timings(plan))),
+        "tables": list(filter(_exists, table_files(plan, "objects"))),
     }
 
 

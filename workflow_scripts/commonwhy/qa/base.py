@@ -3,18 +3,20 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 from tqdm import tqdm
 
 from commonwhy.data.questions import Question
 from commonwhy.knowledge.objects import Inference
-from commonwhy.qa.predictions import TOP_STEPS, Answer, Step, outcomes
+from commonwhy.qa.joints import Joint
+from commonwhy.qa.predictions import outcomes
+from commonwhy.resuming import pieces_of
 from commonwhy.training.encoder import Encoder
 from commonwhy.training.loop import Trainable
 
 PREDICTION_BATCH = 64
+DECIMALS = 4
 
 
 @dataclass(frozen=True)
@@ -45,49 +47,52 @@ class Scorer(nn.Module):
 
 
 class QuestionModel(Trainable[Example]):
-    evaluated: Sequence[Answer] = ()
-    """The answers behind the latest `evaluate`."""
+    answers: Scorer
+    evaluated: Sequence[Joint] = ()
+    """What the latest `evaluate` found."""
 
     def log_joint(self, batch: Sequence[Example]) -> list[Tensor]:
         """For each question, log P(step, answer) as [step, choice]. Without steps, there is one row."""
         raise NotImplementedError
 
+    def log_joint_and_text(self, batch: Sequence[Example]) -> tuple[list[Tensor], list[Tensor] | None]:
+        """Also the choices' logits without any step, if the model has those."""
+        return self.log_joint(batch), None
+
+    def start_from(self, trained: Scorer) -> None:
+        self.answers.load_state_dict(trained.state_dict())
+
     def length(self, example: Example) -> int:
         return len(example.question.context) + len(example.question.question)
 
     def losses(self, batch: Sequence[Example]) -> dict[str, Tensor]:
-        return {"loss": _marginal_loss(batch, self.log_joint(batch))}
+        return {"loss": marginal_loss(batch, self.log_joint(batch))}
 
-    def _all_joints(self, examples: Sequence[Example]) -> list[Tensor]:
+    def joints(self, examples: Sequence[Example]) -> list[Joint]:
         order = sorted(range(len(examples)), key=lambda index: self.length(examples[index]))
-        joints: dict[int, Tensor] = {}
-        for start in tqdm(range(0, len(order), PREDICTION_BATCH), "predict", unit="batch", leave=False):
-            rows = order[start : start + PREDICTION_BATCH]
-            batch = self.log_joint([examples[row] for row in rows])
-            joints.update((row, joint.cpu()) for row, joint in zip(rows, batch, strict=True))
-        return [joints[row] for row in range(len(examples))]
-
-    def predict(self, examples: Sequence[Example]) -> list[Answer]:
-        return list(map(answer_from, examples, self._all_joints(examples)))
+        found: dict[int, Joint] = {}
+        for rows in pieces_of(
+            tqdm(order, "predict", unit="question", leave=False, delay=2), PREDICTION_BATCH
+        ):
+            joints, by_text = self.log_joint_and_text([examples[row] for row in rows])
+            for place, (row, joint) in enumerate(zip(rows, joints, strict=True)):
+                found[row] = Joint(
+                    examples[row].question.id,
+                    [step.relation for step in examples[row].steps],
+                    [step.object for step in examples[row].steps],
+                    joint.double().round(decimals=DECIMALS).tolist(),
+                    int(by_text[place].argmax()) if by_text else None,
+                )
+        return [found[row] for row in range(len(examples))]
 
     def evaluate(self, examples: Sequence[Example]) -> dict[str, float]:
-        joints = self._all_joints(examples)
-        self.evaluated = answers = list(map(answer_from, examples, joints))
+        self.evaluated = joints = self.joints(examples)
+        answers = [joint.prediction() for joint in joints]
         accuracy = float(outcomes([example.question for example in examples], answers).mean())
-        return {"loss": _marginal_loss(examples, joints).item(), "accuracy": accuracy, "score": accuracy}
+        loss = marginal_loss(examples, [torch.tensor(joint.log_probabilities) for joint in joints])
+        return {"loss": loss.item(), "accuracy": accuracy, "score": accuracy}
 
 
-def _marginal_loss(batch: Sequence[Example], joints: Sequence[Tensor]) -> Tensor:
+def marginal_loss(batch: Sequence[Example], joints: Sequence[Tensor]) -> Tensor:
     marginals = [joint[:, e.question.answer].logsumexp(0) for e, joint in zip(batch, joints, strict=True)]
     return -torch.stack(marginals).mean()
-
-
-def answer_from(example: Example, joint: Tensor) -> Answer:
-    """The likeliest answer with the steps summed out, and the posterior over steps given that answer."""
-    answer = int(joint.logsumexp(0).argmax())
-    posterior = joint[:, answer].softmax(0).numpy()
-    best = np.argsort(-posterior, kind="stable")[: min(TOP_STEPS, len(example.steps))]
-    steps = [
-        Step(example.steps[i].relation, example.steps[i].object, round(float(posterior[i]), 4)) for i in best
-    ]
-    return Answer(example.question.id, answer, steps)

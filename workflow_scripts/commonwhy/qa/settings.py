@@ -8,5 +8,6 @@ from typing import Literal
 class QuestionDesign:
     """What a question-answering model is made of. It is saved with the weights."""
 
-    model: Literal["baseline", "latent"]
+    model: Literal["baseline", "latent", "packed"]
     object_likelihood: bool
+    step_encoder: str | None = None

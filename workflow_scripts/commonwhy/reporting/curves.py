@@ -17,7 +17,7 @@ def draw(seeds: list[Saved], path: Path) -> None:
     for panel, loss in zip(panels, losses, strict=True):
         for split, colour, line in (("train", "tab:purple", ":"), ("dev", "tab:orange", "-")):
             for number, curve in enumerate(curves):
-                if values := {p.step: getattr(p, split)[loss] for p in curve if getattr(p, split)}:
+                if values := {p.step: getattr(p, split)[loss] for p in curve if loss in getattr(p, split)}:
                     label = None if number else split
                     panel.plot(values.keys(), values.values(), line, c=colour, marker=".", label=label)
         panel.set(title="total" if loss == "loss" else loss, xlabel="step")

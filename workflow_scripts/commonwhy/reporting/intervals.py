@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,6 +33,7 @@ def resample(tallies: Array, clusters: Sequence[object], measure: Callable[[Arra
     return np.einsum("bs,sbm->bm", _draws(len(tallies), stream=1) / len(tallies), scores)
 
 
+@lru_cache(maxsize=8)
 def _draws(count: int, stream: int) -> Array:
     """How often each item is drawn. The first row takes each once."""
     drawn = np.random.default_rng(stream).multinomial(count, np.full(count, 1 / count), RESAMPLES)

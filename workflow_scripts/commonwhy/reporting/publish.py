@@ -3,16 +3,19 @@
 import json
 import logging
 import shutil
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
+from typing import TypeVar
 
 import yaml
 
+from commonwhy.benchmarks.timing import Timing, speed_table
 from commonwhy.counts import Count
 from commonwhy.data.sources import read_receipt
 from commonwhy.errors import UserError
 from commonwhy.files import atomic, remove, visible_files
-from commonwhy.layout import FORMATS, RUN, TEST_STATES, figure
+from commonwhy.layout import FORMATS, RUN, TEST_JOINTS, TEST_STATES, figure
 from commonwhy.planning.settings import Settings
 from commonwhy.records import read_records, read_text, to_json, write_records
 from commonwhy.reporting.curves import draw
@@ -22,7 +25,9 @@ from commonwhy.reporting.tables import make_tables
 
 log = logging.getLogger(__name__)
 
-CONFIG, COUNTS = "config.yaml", "counts.jsonl"
+Row = TypeVar("Row")
+
+CONFIG, COUNTS, TIMINGS = "config.yaml", "counts.jsonl", "timings.jsonl"
 MAX_BYTES = 20_000_000
 
 
@@ -31,7 +36,8 @@ def publish(
     gold: list[Path],
     data: list[Path],
     counts: list[Path],
-    speed: list[Path],
+    timings: list[Path],
+    tables: list[Path],
     settings: Settings,
     folder: Path,
 ) -> None:
@@ -51,8 +57,11 @@ def publish(
         for saved in (saved for seeds in new.values() for saved in seeds):
             _copy(saved, draft)
         (draft / "tables").mkdir(exist_ok=True)
-        for table in speed:
+        for table in tables:
             shutil.copyfile(table, draft / "tables" / table.name)
+        if timings:
+            timed = _merged(draft / TIMINGS, Timing, read_records(Timing, *timings), lambda row: row.task)
+            write_table(speed_table(timed), (draft / "tables" / f"speed.{suffix}" for suffix in FORMATS))
         _rebuild(draft, gold, read_records(Count, *counts), settings)
         if (size := sum(file.stat().st_size for file in visible_files(draft))) > MAX_BYTES:
             raise UserError(
@@ -88,6 +97,17 @@ def _copy(saved: Saved, draft: Path) -> None:
         shutil.copyfile(saved.predictions, target.predictions)
     else:  # the cache may still hold this from when the experiment was tested
         remove(target.file(TEST_STATES))
+        remove(target.file(TEST_JOINTS))
+
+
+def _merged(path: Path, kind: type[Row], new: list[Row], key: Callable[[Row], object]) -> list[Row]:
+    """Write the new rows into a file, in place of those with the same key."""
+    replaced = set(map(key, new))
+    rows = [
+        row for row in (read_records(kind, path) if path.exists() else []) if key(row) not in replaced
+    ] + new
+    write_records(path, rows)
+    return rows
 
 
 def _rebuild(draft: Path, gold: list[Path], new_counts: list[Count], settings: Settings) -> None:
@@ -95,15 +115,12 @@ def _rebuild(draft: Path, gold: list[Path], new_counts: list[Count], settings: S
     order = {name: place for place, name in enumerate(settings.experiments)}
     rows = dict(sorted(found.items(), key=lambda row: order.get(row[1][0].run.experiment, len(order))))
 
-    counts = read_records(Count, draft / COUNTS) if (draft / COUNTS).exists() else []
-    recounted = {(count.stage, count.subject) for count in new_counts}
-    counts = [count for count in counts if (count.stage, count.subject) not in recounted] + new_counts
-    write_records(draft / COUNTS, counts)
+    counts = _merged(draft / COUNTS, Count, new_counts, lambda count: (count.stage, count.subject))
 
     notes = {str(task): note for task, note in settings.notes.items()}
     for name, table in make_tables(rows, gold, counts, settings.preset, notes).items():
         write_table(table, (draft / "tables" / f"{name}.{suffix}" for suffix in FORMATS))
-    experiments = {name: seeds for name, seeds in rows.items() if name == seeds[0].run.experiment}
+    experiments = {name: seeds for name, seeds in rows.items() if not seeds[0].run.is_parsed}
     for name, seeds in experiments.items():
         draw(seeds, draft / figure(seeds[0].run.settings.task, name))
 

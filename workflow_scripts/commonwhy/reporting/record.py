@@ -22,7 +22,7 @@ def record_run(
     record: Path,
     on_dev: list[Path],
 ) -> None:
-    """`tested` is not read: it makes the record wait for the test predictions."""
+    """`tested` is not read: it makes the record wait for the test predictions and the judged reasons."""
     best = best_trial(models)
     for path in on_dev:
         if name == experiment:

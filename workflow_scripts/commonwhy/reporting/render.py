@@ -9,7 +9,7 @@ from pathlib import Path
 
 from tabulate import LATEX_ESCAPE_RULES, tabulate
 
-from commonwhy.files import write_bytes
+from commonwhy.files import inert, write_bytes
 from commonwhy.reporting.intervals import Estimate
 
 Cell = str | int | float | Estimate | None
@@ -61,7 +61,7 @@ def _tsv(table: Table) -> str:
                 parts = zip(endings, (cell.value, cell.low, cell.high), strict=True)
                 cells |= {f"{name}{end}": _number(name, part, extra_digits=1) for end, part in parts}
             else:
-                cells[name] = _plain(cell)
+                cells[name] = inert(cell) if isinstance(cell, str) else _plain(cell)
         writer.writerow(cells)
     return text.getvalue()
 

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from commonwhy.experiments import Run
-from commonwhy.layout import RUN, Place
-from commonwhy.records import read_json
+from commonwhy.explanations.reasons import Reason
+from commonwhy.layout import REASONS, RUN, Place
+from commonwhy.records import read_json, read_records
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,11 @@ class Saved:
 
     def file(self, name: str) -> Path:
         return self.root / self.place.file(name)
+
+    def reasons(self, split: str) -> list[Reason]:
+        if not self.run.settings.gives_reasons or not self.file(REASONS).exists():
+            return []
+        return [reason for reason in read_records(Reason, self.file(REASONS)) if reason.split == split]
 
 
 Rows = dict[str, list[Saved]]

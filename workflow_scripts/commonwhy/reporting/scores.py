@@ -7,9 +7,10 @@ from typing import Any
 
 from commonwhy.data.trip import hold_out
 from commonwhy.layout import DEV_PREDICTIONS, DEV_STATES, TEST_STATES
+from commonwhy.qa.predictions import Answer
 from commonwhy.records import read_records
 from commonwhy.reporting.intervals import from_resamples, over_seeds, wilson
-from commonwhy.reporting.measures import BY_TASK, Resampled
+from commonwhy.reporting.measures import BY_TASK, Resampled, score_answers
 from commonwhy.reporting.papers import PUBLISHED
 from commonwhy.reporting.render import Cell
 from commonwhy.reporting.runs import Rows, Saved
@@ -23,7 +24,9 @@ class Score:
     name: str
     split: str
     examples: list[Any]
+    seed_count: int
     seeds: list[Saved]
+    """None where the row is not a run's own."""
     measures: Resampled
 
     def losses(self) -> dict[str, dict[int, float]]:
@@ -37,7 +40,7 @@ class Score:
         return found
 
     def cells(self) -> dict[str, Cell]:
-        return {"model": self.name, "split": self.split, "n": len(self.examples), "seeds": len(self.seeds)}
+        return {"model": self.name, "split": self.split, "n": len(self.examples), "seeds": self.seed_count}
 
 
 def read_gold(task: str, files: list[Path]) -> Gold:
@@ -50,14 +53,24 @@ def score_rows(task: str, rows: Rows, gold: Gold) -> Iterator[Score]:
     for name, seeds in rows.items():
         if seeds[0].run.settings.test:
             files = [saved.predictions for saved in seeds], [saved.file(TEST_STATES) for saved in seeds]
-            yield Score(name, "test", gold["test"], seeds, score(gold["test"], *files))
+            yield Score(name, "test", gold["test"], len(seeds), seeds, score(gold["test"], *files))
     for name, seeds in rows.items():
         share = seeds[0].run.settings.holdout
         split = "dev" if share is None else f"holdout {share:g}"
         examples = gold["dev"] if share is None else hold_out(gold["train"] + gold["dev"], share)[1]
-        if examples and name == seeds[0].run.experiment:
+        if examples and not seeds[0].run.is_parsed:
             files = [s.file(DEV_PREDICTIONS) for s in seeds], [s.file(DEV_STATES) for s in seeds]
-            yield Score(name, split, examples, seeds, score(examples, *files))
+            yield Score(name, split, examples, len(seeds), seeds, score(examples, *files))
+
+
+def without_steps(score: Score) -> Score | None:
+    """The answers of `packed` when it is given no step."""
+    seeds = [saved.reasons(score.split) for saved in score.seeds]
+    answers = [[Answer(r.id, r.without_steps) for r in seed if r.without_steps is not None] for seed in seeds]
+    if not all(answers):
+        return None
+    measures = score_answers(score.examples, answers)
+    return Score(f"{score.name}, without steps", score.split, score.examples, len(seeds), [], measures)
 
 
 def _guesses(task: str, scores: list[Score], gold: Gold) -> Iterator[Score]:
@@ -65,7 +78,7 @@ def _guesses(task: str, scores: list[Score], gold: Gold) -> Iterator[Score]:
         scored = set(map(id, examples))
         known = [example for example in gold["train"] + gold["dev"] if id(example) not in scored]
         for name, measures in BY_TASK[task].guesses(examples, known).items():
-            yield Score(name, split, examples, [], measures)
+            yield Score(name, split, examples, 0, [], measures)
 
 
 def score_table(task: str, scores: list[Score], gold: Gold) -> list[dict[str, Cell]]:
@@ -74,7 +87,7 @@ def score_table(task: str, scores: list[Score], gold: Gold) -> list[dict[str, Ce
         score.cells()
         | {name: from_resamples(values) for name, values in score.measures.items()}
         | {name: over_seeds(list(by_seed.values())) for name, by_seed in score.losses().items()}
-        for score in [*scores, *_guesses(task, scores, gold)]
+        for score in [*scores, *filter(None, map(without_steps, scores)), *_guesses(task, scores, gold)]
     ]
     for paper in PUBLISHED[task]:
         cells: dict[str, Cell] = {"model": paper.name, "split": paper.split, "n": paper.n, "seeds": 1}
@@ -83,23 +96,24 @@ def score_table(task: str, scores: list[Score], gold: Gold) -> list[dict[str, Ce
     return sorted(rows, key=lambda row: (row["split"] != "test", row["split"] == "dev"))
 
 
-def comparison_table(scores: list[Score]) -> list[dict[str, Cell]]:
+def _difference(score: Score, other: Score) -> dict[str, Cell]:
+    row = score.cells() | {"against": other.name}
+    for name in score.measures.keys() & other.measures.keys():
+        row[name] = from_resamples(score.measures[name] - other.measures[name])
+    objectives = [
+        [(s.run.settings.model, s.run.settings.losses) for s in side.seeds] for side in (score, other)
+    ]
+    for name, by_seed in score.losses().items() if objectives[0] == objectives[1] else ():
+        if by_seed.keys() == (others := other.losses()[name]).keys():
+            row[name] = over_seeds([by_seed[seed] - others[seed] for seed in by_seed])
+    return row
+
+
+def comparison_table(scores: list[Score]) -> Iterator[dict[str, Cell]]:
     """Each row less the one that it is compared to, on the same examples."""
     by_name = {(score.name, score.split): score for score in scores}
-    rows = []
     for score in scores:
         run = score.seeds[0].run
-        against = run.settings.compare_to if run.name == run.experiment else run.experiment
-        if not (other := by_name.get((against or "", score.split))):
-            continue
-        row = score.cells() | {"against": other.name}
-        for name in score.measures.keys() & other.measures.keys():
-            row[name] = from_resamples(score.measures[name] - other.measures[name])
-        ours, theirs = run.settings, other.seeds[0].run.settings
-        same_objective = (ours.model, ours.losses) == (theirs.model, theirs.losses)
-        for name, by_seed in score.losses().items():
-            others = other.losses()[name]
-            if same_objective and by_seed.keys() == others.keys():
-                row[name] = over_seeds([by_seed[seed] - others[seed] for seed in by_seed])
-        rows.append(row)
-    return rows
+        against = run.experiment if run.is_parsed else run.settings.compare_to
+        for other in filter(None, (by_name.get((against or "", score.split)), without_steps(score))):
+            yield _difference(score, other)

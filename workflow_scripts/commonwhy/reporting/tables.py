@@ -4,7 +4,16 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from commonwhy.counts import Count
+from commonwhy.explanations.labels import Labelled
 from commonwhy.records import read_records
+from commonwhy.reporting.explanations import (
+    ACCURACIES,
+    RELIANCE,
+    RELIANCE_CAPTION,
+    STEPS_CAPTION,
+    reliance_table,
+    steps_table,
+)
 from commonwhy.reporting.measures import BY_TASK
 from commonwhy.reporting.render import Cell, Table, write_table
 from commonwhy.reporting.runs import Rows, load_rows, of_task
@@ -38,13 +47,19 @@ def _task_tables(task: str, rows: Rows, files: list[Path], note: str) -> Iterato
         f"{TITLES[task]}: each model less the one that it is set against, on the same examples and "
         f"resamples. {intervals} {note}",
         ["model", "against", *columns],
-        comparison_table(scores),
+        list(comparison_table(scores)),
     )
+    if task == "socialiqa":
+        labels = read_records(Labelled, *(file for file in files if file.stem == "labels"))
+        steps, reliance = list(steps_table(rows, gold, labels)), list(reliance_table(rows, gold))
+        yield "steps", f"{STEPS_CAPTION} {intervals} {note}", ["model", "split", "n", *ACCURACIES], steps
+        columns = ["model", "split", "n", *RELIANCE, "commonest", "share"]
+        yield "reliance", f"{RELIANCE_CAPTION} {intervals} {note}", columns, reliance
 
 
 def _training_rows(rows: Rows) -> Iterator[dict[str, Cell]]:
     for run in (saved.run for seeds in rows.values() for saved in seeds):
-        if run.name == run.experiment:
+        if not run.is_parsed:
             past = run.history
             cells: list[Cell] = [run.name, run.seed, Path(run.settings.encoder).name, past.examples]
             cells += [past.learning_rate, past.batch_size, past.curve[-1].step, past.chosen_step]

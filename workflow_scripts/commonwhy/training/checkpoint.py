@@ -1,4 +1,4 @@
-"""The resumable state of a training run. It lies outside the rule's outputs, which a failure deletes."""
+"""The resumable state of a training run."""
 
 import logging
 import time
@@ -8,18 +8,17 @@ from typing import Any
 
 import torch
 
-from commonwhy.files import atomic, sha256, text_hash
+from commonwhy.files import atomic
+from commonwhy.resuming import Resumable
 
 log = logging.getLogger(__name__)
 
 SECONDS_BETWEEN_SAVES = 240.0
 
 
-class Checkpoint:
+class Checkpoint(Resumable):
     def __init__(self, output: Path, inputs: Sequence[Path], *settings: object) -> None:
-        """A checkpoint beside `output`. It is resumed only if data, settings and code are the same."""
-        self.path = output.with_name(f"{output.name}.checkpoint")
-        self.fingerprint = text_hash(*map(sha256, inputs), *settings)
+        super().__init__(output, inputs, *settings)
         self.saved_at = time.monotonic()
 
     def load(self) -> dict[str, Any] | None:
@@ -38,10 +37,3 @@ class Checkpoint:
         with atomic(self.path) as partial:
             torch.save({**state, "fingerprint": self.fingerprint}, partial)
         self.saved_at = time.monotonic()
-
-    def __enter__(self) -> "Checkpoint":
-        return self
-
-    def __exit__(self, error: object, *_: object) -> None:
-        if error is None:
-            self.path.unlink(missing_ok=True)

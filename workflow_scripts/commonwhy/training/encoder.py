@@ -1,6 +1,6 @@
 """A pretrained encoder with its tokenizer."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -121,6 +121,21 @@ class Encoder(Pretrained):
         return torch.stack(
             [nn.functional.layer_norm(x, (self.width,)) for x in layers[len(layers) // 2 :]]
         ).mean(0)
+
+    def ids_of(self, texts: Iterable[str]) -> dict[str, list[int]]:
+        distinct = list(dict.fromkeys(texts))
+        return dict(zip(distinct, self.tokenize(distinct)["input_ids"], strict=True)) if distinct else {}
+
+    def sentences(self, texts: Sequence[str]) -> Tensor:
+        """[text, width]: the mean of each text's tokens, at length 1. A repeated text is read once."""
+        ids = self.ids_of(texts)
+        distinct, rows = list(ids), list(ids.values())
+        vectors: dict[str, Tensor] = {}
+        for chosen in self.passes(list(map(len, rows))):
+            real = send(pad([[1] * len(rows[i]) for i in chosen], 0), self)
+            sums = (self([rows[i] for i in chosen])[0].float() * real[..., None]).sum(1)
+            vectors.update(zip((distinct[i] for i in chosen), nn.functional.normalize(sums), strict=True))
+        return torch.stack([vectors[text] for text in texts])
 
     def passes(self, lengths: Sequence[int]) -> list[list[int]]:
         return token_batches(lengths, *PASS_LIMITS[next(self.parameters()).device.type])

@@ -50,7 +50,8 @@ def make_optimizer(model: nn.Module, trial: Trial) -> torch.optim.Optimizer:
     schedule = trial.schedule
     parts = [module for module in model.modules() if isinstance(module, Pretrained)]
     for part in parts:
-        part.freeze(schedule.freeze_embeddings, schedule.freeze_layers)
+        if any(weight.requires_grad for weight in part.parameters()):
+            part.freeze(schedule.freeze_embeddings, schedule.freeze_layers)
     pretrained = {id(weight) for part in parts for weight in part.parameters()}
     weights = [weight for weight in model.parameters() if weight.requires_grad]
     groups = [

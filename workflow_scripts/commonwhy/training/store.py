@@ -16,7 +16,7 @@ from commonwhy.training.history import HISTORY, History
 
 Design = TypeVar("Design")
 
-CARD, WEIGHTS, ENCODER = "model.json", "weights.safetensors", "encoder"
+CARD, WEIGHTS = "model.json", "weights.safetensors"
 
 
 @dataclass(frozen=True)
@@ -28,10 +28,13 @@ class Card:
 @contextmanager
 def saving(folder: Path, model: nn.Module, design: Any, history: History) -> Iterator[Path]:
     """Save a model, and yield its unfinished folder for whatever else belongs in it."""
-    encoder = next(module for module in model.modules() if isinstance(module, Encoder))
+    encoders = {
+        name.split(".")[-1]: part for name, part in model.named_modules() if isinstance(part, Encoder)
+    }
     with atomic(folder) as partial:
-        encoder.transformer.config.save_pretrained(partial / ENCODER)
-        encoder.tokenizer.save_pretrained(partial / ENCODER)
+        for name, encoder in encoders.items():
+            encoder.transformer.config.save_pretrained(partial / name)
+            encoder.tokenizer.save_pretrained(partial / name)
         save_model(model, str(partial / WEIGHTS))
         write_json(partial / CARD, Card(design))
         write_json(partial / HISTORY, history)
@@ -42,9 +45,9 @@ def saved_design(kind: type[Design], folder: Path) -> Design:
     return decode(kind, read_json(Card, folder / CARD).design, folder / CARD)
 
 
-def saved_encoder(folder: Path) -> Encoder:
+def saved_encoder(folder: Path, name: str = "encoder") -> Encoder:
     """The encoder's shape and tokenizer. Its weights come with the rest, from `load_weights`."""
-    return Encoder(folder / ENCODER, weights=False)
+    return Encoder(folder / name, weights=False)
 
 
 def load_weights(model: nn.Module, folder: Path) -> None:

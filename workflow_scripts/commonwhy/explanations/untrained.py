@@ -41,5 +41,5 @@ def by_likelihood(inferences: list[Inference]) -> list[Step]:
 
 def choose_steps(questions: Path, objects: list[Path], rule_based: Path, likelihood: Path) -> None:
     inferences, asked = read_inferences(objects), read_records(Question, questions)
-    write_records(rule_based, (Rationale(q.id, by_rule(q.question, inferences[q.context])) for q in asked))
-    write_records(likelihood, (Rationale(q.id, by_likelihood(inferences[q.context])) for q in asked))
+    write_records(rule_based, (Rationale(q.id, by_rule(q.question, inferences[q.head])) for q in asked))
+    write_records(likelihood, (Rationale(q.id, by_likelihood(inferences[q.head])) for q in asked))
