@@ -44,7 +44,7 @@ rule back_translate:
     threads: settings.threads
     resources:
         gpu=GPU,
-        mem_mb=8000,
+        mem_mb=growing(8000),
         runtime="1h",
     params:
         **job(

@@ -18,7 +18,7 @@ rule time_story_models:
     threads: lambda w: workflow.cores
     resources:
         gpu=GPU,
-        mem_mb=16000,
+        mem_mb=growing(16000),
         runtime="1h",
     params:
         **job(

@@ -1,3 +1,4 @@
+import os
 import sys
 from functools import partial
 from pathlib import Path
@@ -9,9 +10,21 @@ if (HOME / "workflow_scripts").is_dir():  # a checkout runs its own code, whiche
     sys.path.insert(0, str(HOME / "workflow_scripts"))
 
 from commonwhy.errors import UserError
-from commonwhy.layout import DEV_PREDICTIONS, DEV_STATES, REASONS, RUN, TEST_JOINTS, TEST_STATES, Place
-from commonwhy.planning import targets
-from commonwhy.planning.commands import SHELL, has_gpu, job_params
+from commonwhy.files import sha256
+from commonwhy.layout import (
+    DEV_PREDICTIONS,
+    DEV_STATES,
+    REASONS,
+    RUN,
+    TEST_JOINTS,
+    TEST_STATES,
+    TRAINED,
+    Place,
+)
+from commonwhy.machine import RUN_VARIABLE, begin_run, visible_gpus
+from commonwhy.planning import serving, targets
+from commonwhy.planning.commands import SHELL, growing, job_params
+from commonwhy.planning.fingerprints import PACKAGE
 from commonwhy.planning.load import load_settings
 from commonwhy.planning.plan import Plan
 from commonwhy.planning.settings import NAME
@@ -21,12 +34,13 @@ try:
 except UserError as error:
     sys.exit(f"Error: {error}")
 
-GPU = int(settings.hardware.device == "gpu" or (settings.hardware.device == "auto" and has_gpu()))
+GPU = int(settings.hardware.device == "gpu" or (settings.hardware.device == "auto" and bool(visible_gpus())))
 plan = Plan(settings, HOME / "presets", bool(GPU))
 OUT = plan.root
 ENV = str(HOME / "envs/commonwhy.yaml")
 IN_CONDA = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
 job = partial(job_params, "python" if IN_CONDA else sys.executable)
+RUN_MARK = begin_run() if workflow.is_main_process else None
 
 
 wildcard_constraints:
@@ -49,15 +63,20 @@ wildcard_constraints:
 def stop_without_gpu():
     """Before any job of a real local run. Dry runs and cluster submissions pass."""
     needed = any(job.resources.get("gpu") for job in workflow.dag.needrun_jobs())
-    if needed and not workflow.non_local_exec and not has_gpu():
+    if needed and not workflow.non_local_exec and not visible_gpus():
         sys.exit(
             f"Error: these settings (preset {settings.preset}) need a GPU, and this machine has none. "
             "Use --config preset=cpu, or submit to a cluster with --profile profiles/slurm."
         )
 
 
+def tie_jobs_to_this_run():
+    if RUN_MARK and not workflow.non_local_exec:
+        os.environ[RUN_VARIABLE] = str(RUN_MARK.resolve())
+
+
 def say_where_results_are():
     if Path(f"{OUT}/summary.md").exists():
-        print(f"The tables are in {OUT}/tables/, and all results on one page in {OUT}/summary.md.")
+        print(f"The tables are in {OUT}/tables/, all results in {OUT}/summary.md and {OUT}/explorer.html.")
         if settings.preset == "demo":
             print("They are a demo's. For real ones add --config preset=cpu, or preset=paper on a GPU.")

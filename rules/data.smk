@@ -26,9 +26,9 @@ rule convert:
     input:
         download=f"{OUT}/sources/{{dataset}}",
     output:
-        train=plan.data("{dataset}", "train"),
-        dev=plan.data("{dataset}", "dev"),
-        test=plan.data("{dataset}", "test"),
+        train=plan.official("{dataset}", "train"),
+        dev=plan.official("{dataset}", "dev"),
+        test=plan.official("{dataset}", "test"),
         counts=f"{OUT}/counts/data/{{dataset}}.jsonl",
     log:
         f"{OUT}/logs/convert/{{dataset}}.log",

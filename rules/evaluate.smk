@@ -13,6 +13,7 @@ rule tables:
         counts=targets.counts(plan),
     output:
         files=[report(file, "report/table.rst", category="Tables") for file in rules.evaluate.input],
+        shown=f"{OUT}/runs/tables.json",
     log:
         f"{OUT}/logs/tables.log",
     conda:
@@ -75,7 +76,29 @@ rule summary:
         SHELL
 
 
+rule explorer:
+    input:
+        records=targets.records(plan),
+        gold=targets.gold(plan),
+        shown=rules.tables.output.shown,
+        figures=targets.figures(plan),
+    output:
+        page=report(f"{OUT}/explorer.html", "report/explorer.rst", category="Explorer"),
+    log:
+        f"{OUT}/logs/explorer.log",
+    conda:
+        ENV
+    params:
+        **job(
+            "explorer.page:write_explorer",
+            lambda w: {"title": Path(OUT).name, "content": sha256(PACKAGE / "explorer/assets")},
+        ),
+    shell:
+        SHELL
+
+
 rule report:
     input:
         rules.evaluate.input,
         rules.summary.output,
+        rules.explorer.output,

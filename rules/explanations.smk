@@ -48,7 +48,7 @@ rule judge_reasons:
     threads: settings.threads
     resources:
         gpu=GPU,
-        mem_mb=8000,
+        mem_mb=growing(8000),
         runtime="1h",
     params:
         **job(

@@ -16,7 +16,7 @@ rule train_parser:
     conda:
         ENV
     resources:
-        mem_mb=8000,
+        mem_mb=growing(8000),
         runtime="2h",
     params:
         **job("graphs.train_parser:train_parser", lambda w: {"settings": settings.graphs.train_parser}),
@@ -55,7 +55,7 @@ rule parse:
         ENV
     threads: settings.threads
     resources:
-        mem_mb=8000,
+        mem_mb=growing(8000),
         runtime="1h",
     params:
         **job("graphs.parse:parse", lambda w: {"corpus": w.corpus}),

@@ -22,7 +22,7 @@ rule finetune_object_model:
     threads: settings.threads
     resources:
         gpu=GPU,
-        mem_mb=16000,
+        mem_mb=growing(16000),
         runtime="12h",
     params:
         **job(
@@ -47,7 +47,8 @@ rule quantize_object_model:
     conda:
         ENV
     resources:
-        mem_mb=8000,
+        mem_mb=growing(8000),
+        runtime="30m",
     params:
         **job("knowledge.int8:quantize"),
     shell:
@@ -57,7 +58,7 @@ rule quantize_object_model:
 rule generate:
     input:
         model=plan.object_models()[-1],
-        questions=plan.data("socialiqa", "{split}"),
+        questions=lambda w: plan.data("socialiqa", w.split),
     output:
         objects=f"{OUT}/knowledge/objects/{SHARD}.jsonl",
         method=f"{OUT}/knowledge/objects/{SHARD}.method.json",
@@ -71,7 +72,7 @@ rule generate:
     threads: settings.threads
     resources:
         gpu=GPU,
-        mem_mb=8000,
+        mem_mb=growing(8000),
         runtime="2h",
     params:
         **job(

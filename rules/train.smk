@@ -21,7 +21,7 @@ rule train_socialiqa:
     threads: settings.threads
     resources:
         gpu=GPU,
-        mem_mb=16000,
+        mem_mb=growing(16000),
         runtime="24h",
     params:
         **job("qa.jobs:train", lambda w: plan.training_settings(**w), lambda w: plan.unused_modules(w.name)),
@@ -58,7 +58,7 @@ rule predict_socialiqa:
     threads: settings.threads
     resources:
         gpu=GPU,
-        mem_mb=8000,
+        mem_mb=growing(8000),
         runtime="2h",
     params:
         **job(

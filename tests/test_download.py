@@ -24,6 +24,7 @@ def server(monkeypatch):
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
+            self.server.asked = dict(self.headers)
             status, body, headers = self.server.replies.pop(0)
             self.send_response(status)
             for name, value in ({"Content-Length": len(body)} | headers).items():
@@ -79,6 +80,30 @@ def test_a_failure_leaves_nothing_and_names_the_way_out(server, tmp_path, replie
         download("x", "address", f"{server.address}/a.txt", SHA256, None, tmp_path / "x")
     assert not server.replies
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("rest", ["range", "whole"])
+def test_a_broken_download_goes_on_where_it_stopped(server, tmp_path, rest):
+    body, address = bytes(range(256)) * 1024, f"{server.address}/a.bin"
+    server.replies = [
+        (200, body[: 2**17], {"Content-Length": len(body), "ETag": '"v1"'}),
+        *[(503, b"", {})] * 2,
+    ]
+    with pytest.raises(UserError, match="cannot get the source x"):
+        download("x", "address", address, None, None, tmp_path / "x")
+    assert not (tmp_path / "x").exists()
+    server.replies = [(206, body[2**17 :], {}) if rest == "range" else (200, body, {})]
+    download("x", "address", address, None, None, tmp_path / "x")
+    assert (server.asked["Range"], server.asked["If-Range"]) == (f"bytes={2**17}-", '"v1"')
+    assert (tmp_path / "x/a.bin").read_bytes() == body
+    assert [path.name for path in tmp_path.iterdir()] == ["x"]
+
+
+def test_an_unreachable_host_is_named_with_the_way_out(server, tmp_path):
+    server.shutdown()
+    server.server_close()
+    with pytest.raises(UserError, match=r"(?s)cannot get the source x from http.*sources=\{x: PATH"):
+        download("x", "address", f"{server.address}/a.txt", None, None, tmp_path / "x")
 
 
 def test_an_archive_is_unpacked(server, tmp_path):

@@ -8,8 +8,10 @@ from commonwhy.augmentation.settings import Augment, Eda, Translation
 from commonwhy.data.sources import Source
 from commonwhy.errors import UserError
 from commonwhy.experiments import Experiment
+from commonwhy.explanations.settings import Explanations, Sheet
 from commonwhy.graphs.settings import EncoderVectors, Graphs, ParserTraining
 from commonwhy.knowledge.settings import Finetuning, Knowledge
+from commonwhy.own.settings import OwnQuestions, OwnStories, QuestionColumns, StoryColumns
 from commonwhy.planning.fingerprints import imported
 from commonwhy.planning.load import load_settings
 from commonwhy.planning.settings import Benchmarks, Settings
@@ -56,6 +58,9 @@ def test_a_local_copy_does_not_inherit_the_official_checksum():
 SECTIONS = {
     "General": [("", Settings), ("hardware.", Hardware), ("benchmarks.", Benchmarks)],
     "Knowledge": [("", Knowledge), ("finetune.", Finetuning)],
+    "Explanations": [("", Explanations), ("sheet.", Sheet)],
+    "Own questions": [("", OwnQuestions), ("columns.", QuestionColumns)],
+    "Own stories": [("", OwnStories), ("columns.", StoryColumns)],
     "Augmentation": [("", Augment), ("eda.", Eda), ("translation.", Translation)],
     "Graphs": [("", Graphs), ("train_parser.", ParserTraining), ("make_vectors.", EncoderVectors)],
     "Experiments": [("", Experiment)],

@@ -1,6 +1,7 @@
 # snakemake --profile profiles/gpu --config preset=paper
-# One machine with one GPU: its jobs take turns on it, and the others run beside them.
+# One machine. With several GPUs add --resources gpu=N, and each job gets a card of its own.
 cores: all
 resources:
   gpu: 1
+retries: 1
 keep-going: true

@@ -3,9 +3,11 @@
 executor: slurm
 jobs: 50
 latency-wait: 60
-retries: 1  # a retried training job resumes from its checkpoint
+retries: 2  # each with twice the memory, and from the job's checkpoint
+set-resource-scopes:
+  gpu: local  # or `--resources gpu=1` would hold the whole cluster to one job at a time
 default-resources:
-  mem_mb: 4000
+  mem_mb: 4000 * 2 ** (attempt - 1)
   runtime: 30
   # slurm_account: my_account
   # slurm_partition: my_partition

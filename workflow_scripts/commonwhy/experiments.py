@@ -20,6 +20,8 @@ TASKS: dict[str, Task] = {
     "tiered": "trip",
     "story": "trip",
 }
+OWN = "own_data"
+"""Among a run's stages, the settings of a user's files that replaced the official ones."""
 WITH_STEPS = ("latent", "packed")
 
 ONLY_FOR = {

@@ -12,6 +12,7 @@ import sys
 import typing
 
 from commonwhy.errors import UserError
+from commonwhy.machine import die_with_run, take_gpu
 from commonwhy.records import decode
 
 QUIET_LIBRARIES = {
@@ -25,6 +26,9 @@ FINGERPRINTS = {"code", "content"}
 
 
 def main(target: str, *parts: str) -> None:
+    die_with_run()
+    if os.environ.pop("COMMONWHY_GPU", "0") != "0":
+        take_gpu()
     for name, value in QUIET_LIBRARIES.items():
         os.environ.setdefault(name, value)
     logging.basicConfig(format="%(message)s")
@@ -37,7 +41,7 @@ def main(target: str, *parts: str) -> None:
         arguments.pop(key, None)
     try:
         function(**{key: decode(hints[key], value, key) for key, value in arguments.items()})
-    except UserError as error:
+    except (UserError, OSError) as error:
         sys.exit(f"Error: {error}")
 
 

@@ -9,6 +9,8 @@ TEST_STATES = "test_states.jsonl.gz"
 DEV_JOINTS = "dev_joints.jsonl.gz"
 TEST_JOINTS = "test_joints.jsonl.gz"
 REASONS = "reasons.jsonl.gz"
+TRAINED = "trained"
+"""The folder of the models that stand alone."""
 FORMATS = ("tsv", "md", "tex")
 """Of every table."""
 

@@ -4,7 +4,7 @@ import os
 import sys
 from pathlib import Path
 
-PACKAGE = Path(__file__).parents[1]
+from commonwhy.planning.fingerprints import PACKAGE
 
 
 def workflow_folder() -> Path:

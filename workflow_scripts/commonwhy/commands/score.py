@@ -2,6 +2,7 @@
 
 import json
 import tempfile
+from argparse import Namespace
 from pathlib import Path
 
 from commonwhy.data.archives import is_archive, unpack
@@ -25,7 +26,8 @@ def _questions(gold: Path, split: str) -> list[Question]:
     return read_socialiqa(find_split(gold, split) if gold.is_dir() else gold)
 
 
-def score(task: str, gold: Path, split: str, predictions: Path, as_json: bool) -> str:
+def score(options: Namespace) -> list[str]:
+    task, gold, split, predictions = options.task, options.gold, options.split, options.predictions
     if not gold.exists():
         raise UserError(f"there is no file {gold}")
     if task == "trip":
@@ -37,11 +39,11 @@ def score(task: str, gold: Path, split: str, predictions: Path, as_json: bool) -
         n, measures = len(questions), score_answers(questions, [read_records(Answer, predictions)])
     found = {name: from_resamples(values) for name, values in measures.items()}
     counts = {name: round(estimate.value * n / 100) for name, estimate in found.items()}
-    if as_json:
+    if options.json:
         values = {name: estimate.value for name, estimate in found.items()}
         intervals = {name: [estimate.low, estimate.high] for name, estimate in found.items()}
-        return json.dumps({"split": split, "n": n, **values, "counts": counts, "intervals": intervals})
-    return "\n".join(
+        return [json.dumps({"split": split, "n": n, **values, "counts": counts, "intervals": intervals})]
+    return [
         f"{name:<14}{e.value:5.1f}%  {counts[name]:>5} of {n}   95% interval {e.low:.1f} to {e.high:.1f}"
         for name, e in found.items()
-    )
+    ]

@@ -3,7 +3,6 @@
 import hashlib
 import logging
 import shutil
-import tempfile
 import time
 from pathlib import Path, PurePosixPath
 from urllib.parse import urlparse
@@ -14,8 +13,9 @@ from tqdm import tqdm
 from commonwhy.data.archives import is_archive, unpack
 from commonwhy.data.sources import RECEIPT, Kind, Receipt
 from commonwhy.errors import UserError
-from commonwhy.files import atomic, sha256
+from commonwhy.files import atomic, remove, sha256, write_bytes
 from commonwhy.records import write_json
+from commonwhy.resuming import Resumable
 
 log = logging.getLogger(__name__)
 
@@ -33,7 +33,7 @@ def download(
     name: str, kind: Kind, location: str, checksum: str | None, revision: str | None, folder: Path
 ) -> None:
     """Fill `folder` with the source's files, unpacked, and a receipt."""
-    with atomic(folder) as partial:
+    with Resumable(folder, [], location) as earlier, atomic(folder) as partial:
         partial.mkdir()
         try:
             if kind == "hub":
@@ -43,7 +43,7 @@ def download(
             elif kind == "local":
                 _place(Path(location), checksum, partial)
             else:
-                _from_address(location, checksum, partial)
+                _from_address(location, checksum, partial, earlier.path / earlier.fingerprint)
         except (UserError, OSError) as error:
             raise UserError(
                 f"cannot get the source {name} from {location}: {error}\n"
@@ -77,30 +77,43 @@ def _place(path: Path, checksum: str | None, folder: Path) -> None:
         shutil.copyfile(path, folder / path.name)
 
 
-def _from_address(address: str, checksum: str | None, folder: Path) -> None:
-    with tempfile.TemporaryDirectory(prefix=".partial.", dir=folder.parent) as scratch:
-        path = Path(scratch, PurePosixPath(urlparse(address).path).name or "download")
-        for wait in (*WAITS, None):
-            try:
-                _fetch(address, path)
-                return _place(path, checksum, folder)
-            except (requests.RequestException, UserError) as error:
-                if wait is None or isinstance(error, Final):
-                    raise
-                log.info("%s. Trying again in %d s.", error, wait)
-                time.sleep(wait)
+def _from_address(address: str, checksum: str | None, folder: Path, unfinished: Path) -> None:
+    path = unfinished / (PurePosixPath(urlparse(address).path).name or "download")
+    for wait in (*WAITS, None):
+        try:
+            _fetch(address, path)
+            return _place(path, checksum, folder)
+        except (requests.RequestException, UserError) as error:
+            if isinstance(error, UserError):  # what has come is wrong, not merely short
+                remove(unfinished.parent)
+            if wait is None or isinstance(error, Final):
+                raise
+            log.info("%s. Trying again in %d s.", error, wait)
+            time.sleep(wait)
 
 
 def _fetch(address: str, path: Path) -> None:
-    with requests.get(address, stream=True, timeout=60) as response:
+    """Go on from what `path` holds, if the server has still the same file."""
+    version = path.with_name(".version")
+    headers = {"Accept-Encoding": "identity"}
+    if path.exists() and version.exists() and (known := version.read_text()):
+        headers |= {"Range": f"bytes={path.stat().st_size}-", "If-Range": known}
+    with requests.get(address, headers=headers, stream=True, timeout=60) as response:
         if response.status_code in (401, 403, 404, 410):
             raise Final(f"the server answers {response.status_code} {response.reason}")
+        if response.status_code == 416:
+            raise UserError("the server has nothing after the part that is here")
         response.raise_for_status()
         if "text/html" in response.headers.get("Content-Type", ""):
             raise Final("the server sent a web page in place of the file")
+        if response.status_code != 206:
+            remove(path)
+            write_bytes(
+                version, response.headers.get("ETag", response.headers.get("Last-Modified", "")).encode()
+            )
         size = int(response.headers.get("Content-Length", 0)) or None
-        with path.open("wb") as file, tqdm(desc=path.name, total=size, unit="B", unit_scale=True) as bar:
-            for chunk in response.iter_content(2**20):
+        with path.open("ab") as file, tqdm(desc=path.name, total=size, unit="B", unit_scale=True) as bar:
+            for chunk in response.iter_content(2**16):
                 bar.update(file.write(chunk))
 
 

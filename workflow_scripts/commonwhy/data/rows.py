@@ -3,16 +3,17 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from clevercsv import Detector
 
 from commonwhy.errors import UserError
 from commonwhy.records import json_rows, read_text
 
-Record = TypeVar("Record")
 Row = dict[str, Any]
 """By `column_key`."""
 
@@ -20,9 +21,10 @@ SNIFFED = 20_000
 """Characters in which the separator is looked for."""
 
 
-def column_key(name: object) -> str:
+@lru_cache(maxsize=1024)
+def column_key(name: str) -> str:
     """`Answer A`, `answer_a` and `answerA` are one column."""
-    return re.sub(r"[\W_]+", "", str(name)).lower()
+    return re.sub(r"[\W_]+", "", name).lower()
 
 
 def _keyed(names: Sequence[str], cells: Sequence[Any], where: str) -> Row:
@@ -71,18 +73,29 @@ def _object_rows(path: Path) -> Iterator[tuple[str, Row]]:
         yield where, _keyed(list(row), list(row.values()), where)
 
 
-def read_rows(path: Path, marks: Sequence[str], record: Callable[[Row], Record]) -> list[Record]:
-    """A record for each row. The header is the first row with one of `marks`; a ValueError names its line."""
-    is_json = {".json", ".jsonl", ".ndjson"} & {suffix.lower() for suffix in path.suffixes}
-    records = []
-    for where, row in _object_rows(path) if is_json else _table_rows(path, marks):
-        try:
-            records.append(record(row))
-        except ValueError as error:
-            raise UserError(f"{where}: {error}") from None
-    if not records:
+def read_rows(path: Path, marks: Sequence[str]) -> list[tuple[str, Row]]:
+    """Each row, with its place in the file. A table's header is the first row that has one of `marks`."""
+    suffixes = {suffix.lower() for suffix in path.suffixes}
+    if suffixes & {".xlsx", ".xls", ".ods"}:
+        raise UserError(f"{path} is a spreadsheet: save it as CSV")
+    rows = list(_object_rows(path) if suffixes & {".json", ".jsonl", ".ndjson"} else _table_rows(path, marks))
+    if not rows:
         raise UserError(f"{path} has no rows")
-    return records
+    return rows
+
+
+@contextmanager
+def blaming(where: str) -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, UserError) as error:
+        raise UserError(f"{where}: {error}") from None
+
+
+def numbered(row: Row, pattern: str) -> list[Any]:
+    """The cells of the columns that match, in the order of the letter or number that the pattern captures."""
+    ends = {key: match[match.lastindex or 0] for key in row if (match := re.fullmatch(pattern, key))}
+    return [row[key] for key in sorted(ends, key=lambda key: (len(ends[key]), ends[key]))]
 
 
 def as_text(value: Any) -> str:

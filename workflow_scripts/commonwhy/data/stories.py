@@ -1,11 +1,15 @@
 """The records of the story task."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from commonwhy.data.states import Grid, unpack
+import numpy as np
 
-MAX_SENTENCES = 40
+from commonwhy.data.limits import MAX_SENTENCES, check_length
+from commonwhy.data.states import ATTRIBUTES, PHASES, Grid, unpack
+from commonwhy.errors import UserError
+
 ORIGINAL = "original"
 
 
@@ -17,6 +21,9 @@ class Story:
     """Gold states, packed. Empty without labels."""
 
     def grid(self) -> Grid:
+        """Without labels, every state is unknown."""
+        if not self.states:
+            return np.zeros((len(self.entities), len(self.sentences), len(PHASES), len(ATTRIBUTES)), np.uint8)
         return unpack(self.states, len(self.sentences))
 
 
@@ -35,6 +42,19 @@ class Pair:
     @property
     def implausible(self) -> Story:
         return self.stories[1 - self.plausible]
+
+
+def have_states(pairs: Sequence[Pair]) -> bool:
+    return any(story.states for pair in pairs for story in pair.stories)
+
+
+def checked_sentences(sentences: list[str]) -> list[str]:
+    if not 2 <= len(sentences) <= MAX_SENTENCES:
+        raise UserError(f"a story has 2 to {MAX_SENTENCES} sentences, not {len(sentences)}")
+    if not all(sentence.strip() for sentence in sentences):
+        raise UserError("one of its sentences is empty")
+    check_length(" ".join(sentences), "the story")
+    return sentences
 
 
 def find_phrase(phrase: str, sentence: str) -> list[tuple[int, int]]:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from commonwhy.data.states import ATTRIBUTES, PHASES, pack, split_transition
-from commonwhy.data.stories import MAX_SENTENCES, Pair, Story
+from commonwhy.data.stories import Pair, Story, checked_sentences
 from commonwhy.errors import UserError
 from commonwhy.files import stable_seed
 from commonwhy.records import decoder, parse_json, read_records, read_text, write_records
@@ -24,7 +24,7 @@ def read_trip(path: Path) -> dict[str, list[Pair]]:
         for number, row in enumerate(content[0].get(split, []), start=1):
             try:
                 pairs.append(_pair(row))
-            except (KeyError, IndexError, TypeError, ValueError, AttributeError) as error:
+            except (KeyError, IndexError, TypeError, ValueError, AttributeError, UserError) as error:
                 problem = f"{error} is missing" if isinstance(error, KeyError) else error
                 raise UserError(f"{path}, pair {number} of {split}: {problem}") from None
         if repeated := [name for name, count in Counter(pair.id for pair in pairs).items() if count > 1]:
@@ -45,9 +45,7 @@ def _pair(row: dict[str, Any]) -> Pair:
 
 
 def _story(row: dict[str, Any]) -> Story:
-    sentences = row["sentences"]
-    if not 2 <= len(sentences) <= MAX_SENTENCES or not all(sentence.strip() for sentence in sentences):
-        raise ValueError(f"a story has 2 to {MAX_SENTENCES} sentences, none of them empty")
+    sentences = checked_sentences(row["sentences"])
     annotations = [
         (entity, sentence, attribute, code)
         for sentence, states in enumerate(row["states"])

@@ -11,7 +11,7 @@ from commonwhy.counts import write_counts
 from commonwhy.data.archives import find
 from commonwhy.data.atomic import MEANINGS, relation_named
 from commonwhy.data.questions import Question
-from commonwhy.data.rows import Row, as_flag, cell, read_rows
+from commonwhy.data.rows import Row, as_flag, blaming, cell, read_rows
 from commonwhy.errors import UserError
 from commonwhy.explanations.labels import MAX_RELATIONS, Labelled, Marked, agreement, digest
 from commonwhy.explanations.settings import Sheet
@@ -88,7 +88,9 @@ def read_sheet(path: Path) -> list[Labelled]:
         if sum(bool(step.mark) for step in steps) > MAX_RELATIONS:
             raise ValueError(f"this question has more than {MAX_RELATIONS} right relations")
 
-    read_rows(path, ["right_relation"], add)
+    for where, row in read_rows(path, ["right_relation"]):
+        with blaming(where):
+            add(row)
     if not any(step.mark for steps in found.values() for step in steps):
         raise UserError(f"{path} has no marks")
     return [Labelled(*key, sorted(steps, key=lambda s: s.relation)) for key, steps in sorted(found.items())]

@@ -1,6 +1,6 @@
 """Dependency parses of the stories' sentences, with Stanza."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,8 +10,10 @@ from tqdm import tqdm
 from commonwhy.counts import write_counts
 from commonwhy.data.stories import Pair
 from commonwhy.errors import UserError
+from commonwhy.graphs.entities import find_entities
 from commonwhy.graphs.parses import OWN_PARSER_FILES, Parse, Word
 from commonwhy.records import read_records, write_records
+from commonwhy.resuming import pieces_of
 
 CHUNK = 500
 
@@ -35,10 +37,9 @@ def load_parser(folder: Path) -> Any:
     )
 
 
-def parse_sentences(parser: Any, sentences: Sequence[str]) -> list[Parse]:
+def parse_sentences(parser: Any, sentences: Iterable[str]) -> list[Parse]:
     parses = []
-    for start in tqdm(range(0, len(sentences), CHUNK), "parse", unit_scale=CHUNK, unit="sentence"):
-        chunk = sentences[start : start + CHUNK]
+    for chunk in pieces_of(sentences, CHUNK):
         # Stanza splits at blank lines whatever it is told, so it is shown none.
         documents = parser.bulk_process([" ".join(sentence.split()) for sentence in chunk])
         for sentence, document in zip(chunk, documents, strict=True):
@@ -53,6 +54,12 @@ def parse_sentences(parser: Any, sentences: Sequence[str]) -> list[Parse]:
     return parses
 
 
+def entities_of(parser: Any, stories: Sequence[Sequence[str]]) -> list[list[str]]:
+    distinct = sorted({sentence for story in stories for sentence in story})
+    parsed = dict(zip(distinct, parse_sentences(parser, distinct), strict=True))
+    return [find_entities(parsed[sentence] for sentence in story) for story in stories]
+
+
 def parse(
     parser: Path, pairs: list[Path], known: list[Path], corpus: str, parses: Path, counts: Path
 ) -> None:
@@ -61,5 +68,5 @@ def parse(
         text for pair in read_records(Pair, *pairs) for story in pair.stories for text in story.sentences
     ]
     new = sorted(set(sentences) - {done.sentence for done in read_records(Parse, *known)})
-    write_records(parses, parse_sentences(load_parser(parser), new))
+    write_records(parses, parse_sentences(load_parser(parser), tqdm(new, "parse", unit="sentence")))
     write_counts(counts, "graphs", f"parses of {corpus}", {"sentences": len(sentences), "parsed": len(new)})

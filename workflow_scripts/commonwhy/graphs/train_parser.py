@@ -19,6 +19,7 @@ from commonwhy.graphs.parse import load_parser, parse_sentences
 from commonwhy.graphs.parses import OWN_PARSER_FILES
 from commonwhy.graphs.settings import ParserTraining
 from commonwhy.records import read_text
+from commonwhy.resuming import Resumable
 
 DEV_SENTENCES = 500
 MAX_WORDS = 40
@@ -92,12 +93,13 @@ def _attachment(folder: Path, sentences: list[Any]) -> float:
     return round(100 * right / sum(len(sentence.words) for sentence in sentences), 1)
 
 
-def train_parser(treebank: Path, settings: ParserTraining, model: Path, counts: Path) -> None:
+def train_parser(treebank: Path, settings: ParserTraining, code: str, model: Path, counts: Path) -> None:
     logging.getLogger("stanza").setLevel(logging.ERROR)
     train = _read_treebank(find(treebank, "*train.conllu"))
     dev = _read_treebank(find(treebank, "*dev.conllu"))
     dev = dev[:: max(len(dev) // DEV_SENTENCES, 1)]
-    with tempfile.TemporaryDirectory() as name, atomic(model) as partial:
+    earlier = Resumable(model, [treebank], settings, code)
+    with earlier, tempfile.TemporaryDirectory() as name, atomic(model) as partial:
         scratch = Path(name)
         partial.mkdir()
         _write_split(train, scratch / "train")
@@ -105,9 +107,11 @@ def train_parser(treebank: Path, settings: ParserTraining, model: Path, counts: 
         for processor, (module, options) in tqdm(_commands(scratch, settings).items(), "train parser"):
             file = OWN_PARSER_FILES[processor]
             common = ["--shorthand", "en_own", "--cpu", "--save_dir", scratch, "--save_name", file]
-            with contextlib.redirect_stdout(io.StringIO()):
-                module.main([str(option) for option in (*options, *common)])
-            shutil.move(scratch / file, partial)
+            if not (finished := earlier.path / earlier.fingerprint / file).exists():
+                with contextlib.redirect_stdout(io.StringIO()), atomic(finished) as copy:
+                    module.main([str(option) for option in (*options, *common)])
+                    shutil.move(scratch / file, copy)
+            shutil.copyfile(finished, partial / file)
         (partial / "resources.json").write_text("{}")
         found = {"training sentences": len(train), "dev attachment score, %": _attachment(partial, dev)}
     write_counts(counts, "graphs", "parser", found)

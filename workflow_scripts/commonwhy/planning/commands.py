@@ -1,11 +1,7 @@
 """The shell command of a job, and the `params` by which Snakemake knows when to rerun it."""
 
-import os
 import shlex
-import shutil
-import subprocess
 from collections.abc import Callable, Mapping
-from functools import cache
 from typing import Any
 
 from commonwhy.planning.fingerprints import PACKAGE, code_hash
@@ -38,16 +34,15 @@ def job_params(
         "settings": lambda wildcards: to_json(
             {**settings(wildcards), "code": code_hash(module, unused(wildcards))}
         ),
-        "start": lambda wildcards, input: f"{start} {shlex.quote(python)} -P -m commonwhy.job",
+        "start": lambda wildcards, input, resources: (
+            f"COMMONWHY_GPU={resources.get('gpu', 0)} {start} {shlex.quote(python)} -P -m commonwhy.job"
+        ),
         "files": lambda wildcards, input, output: to_json(
             {**places(wildcards), **dict(input.items()), **dict(output.items())}
         ),
     }
 
 
-@cache
-def has_gpu() -> bool:
-    """Asked of the driver, as importing torch would take longer than a run that has nothing to do."""
-    if os.environ.get("CUDA_VISIBLE_DEVICES") in ("", "-1") or not shutil.which("nvidia-smi"):
-        return False
-    return b"GPU" in subprocess.run(["nvidia-smi", "-L"], capture_output=True, check=False).stdout
+def growing(megabytes: int) -> Callable[[Any, int], int]:
+    """A rule's memory, doubled at each retry."""
+    return lambda wildcards, attempt: megabytes * 2 ** (attempt - 1)

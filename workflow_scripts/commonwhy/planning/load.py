@@ -12,6 +12,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from commonwhy.data.sources import Source
 from commonwhy.errors import UserError
+from commonwhy.experiments import TASKS
 from commonwhy.planning.settings import Settings, problems
 
 PRESETS = ("demo", "cpu", "paper")
@@ -34,6 +35,9 @@ def load_settings(config: Mapping[str, Any], presets: Path) -> Settings:
             + ("" if slip["type"] == "missing" else f", found {slip['input']!r:.60}")
             for slip in error.errors()
         ]
+    for task in TASKS.values() if not found and "notes" not in config else ():
+        if settings.own(task).replaces_a_split:  # a preset's note is about the preset's data
+            settings.notes[task] = "On the user's own data."
     if found := found or list(problems(settings)):
         raise UserError("\n  ".join(["the settings are not valid.", *found]))
     return settings

@@ -1,12 +1,12 @@
 """Which files each job needs, and with which settings it runs."""
 
-from dataclasses import asdict, fields
+from dataclasses import asdict, fields, replace
 from itertools import product
 from pathlib import Path
 from typing import Any
 
 from commonwhy.data.atomic import SOCIAL_RELATIONS
-from commonwhy.experiments import Experiment
+from commonwhy.experiments import OWN, TASKS, Experiment
 from commonwhy.layout import REASONS, RUN, TEST_JOINTS, Place
 from commonwhy.planning.settings import Settings
 from commonwhy.planning.sources import Sources
@@ -26,7 +26,7 @@ MODEL_MODULES = {
 
 
 def _part(kind: Any, experiment: Experiment) -> Any:
-    return kind(**{field.name: getattr(experiment, field.name) for field in fields(kind)})
+    return kind(**{field.name: getattr(experiment, field.name, field.default) for field in fields(kind)})
 
 
 def division(experiment: Experiment) -> str:
@@ -37,7 +37,7 @@ def division(experiment: Experiment) -> str:
 class Plan:
     def __init__(self, settings: Settings, presets: Path, gpu: bool = False) -> None:
         self.gpu = gpu
-        self.settings, self.root = settings, f"results/{settings.preset}"
+        self.settings, self.root = settings, f"results/{settings.name or settings.preset}"
         self.sources = Sources(settings, presets)
         self.experiments = {name: settings.experiments[name] for name in settings.run or settings.experiments}
         self.rows = {
@@ -48,6 +48,8 @@ class Plan:
         """The names in the tables and in `predictions/`, each with its experiment's."""
         # Snakemake may ask for a download before any rule that uses it, so every source is named now.
         self.some_sources(settings.benchmarks.encoder, settings.benchmarks.released_objects)
+        for own in (settings.questions, settings.stories):
+            self.some_sources(own.train, own.dev, own.test, own.predict)
         for experiment in settings.experiments.values():
             self.some_sources(experiment.encoder, experiment.step_encoder)
         for references in self._stage_sources().values():
@@ -65,8 +67,24 @@ class Plan:
         """Of settings that may be empty."""
         return [self.source(reference) for reference in references if reference]
 
+    def official(self, dataset: str, split: str) -> str:
+        return f"{self.root}/data/{dataset}/{split}.jsonl"
+
+    def own_file(self, dataset: str, split: str) -> str | None:
+        return self.settings.own(dataset).file(split) if dataset in TASKS.values() else None
+
     def data(self, dataset: str, split: str, division: str = OFFICIAL) -> str:
-        return f"{self.root}/data/{dataset}/{'' if division == OFFICIAL else f'{division}/'}{split}.jsonl"
+        if division != OFFICIAL:
+            return self.official(f"{dataset}/{division}", split)
+        return self.official(f"own/{dataset}" if self.own_file(dataset, split) else dataset, split)
+
+    def data_sources(self, dataset: str) -> list[str]:
+        return sorted({self.own_file(dataset, split) or dataset for split in SPLITS})
+
+    def own_settings(self, task: str, split: str) -> dict[str, Any]:
+        own = self.settings.own(task)
+        carved = own.carved() if split == "train" or split in own.carved() else []
+        return {"name": own.file(split), "columns": own.columns, "carved": carved}
 
     def splits(self, dataset: str) -> list[str]:
         return [self.data(dataset, split) for split in SPLITS]
@@ -220,7 +238,7 @@ class Plan:
     def record_inputs(self, row: str, seed: str) -> dict[str, list[str]]:
         experiment, by_stage = self.experiment(row), self._stage_sources()
         used = [
-            experiment.task,
+            *self.data_sources(experiment.task),
             experiment.encoder,
             experiment.step_encoder,
             *(name for stage in self._stages(row) for name in by_stage[stage]),
@@ -236,6 +254,8 @@ class Plan:
     def record_settings(self, row: str, seed: str) -> dict[str, Any]:
         groups = {"augment" if stage in ("eda", "translation") else stage for stage in self._stages(row)}
         stages = {group: asdict(getattr(self.settings, group)) for group in sorted(groups)}
+        if (own := self.settings.own(self.experiment(row).task)).replaces_a_split:
+            stages[OWN] = asdict(replace(own, predict=None))
         return {
             "name": row,
             "experiment": self.rows[row],

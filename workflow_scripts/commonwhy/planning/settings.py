@@ -11,6 +11,7 @@ from commonwhy.experiments import ONLY_FOR, Experiment, Task
 from commonwhy.explanations.settings import Explanations
 from commonwhy.graphs.settings import Graphs
 from commonwhy.knowledge.settings import Knowledge
+from commonwhy.own.settings import OwnQuestions, OwnStories
 from commonwhy.schema import Strict, setting
 from commonwhy.training.settings import Hardware
 
@@ -30,11 +31,14 @@ class Benchmarks(Strict):
 @dataclass(frozen=True)
 class Settings(Strict):
     preset: str = "demo"
+    name: str | None = None
     data_dir: str = "."
     publish_to: str = "results/reference"
     threads: int = setting(8, ge=1)
     hardware: Hardware = field(default_factory=Hardware)
     sources: dict[str, Source] = field(default_factory=dict)
+    questions: OwnQuestions = field(default_factory=OwnQuestions)
+    stories: OwnStories = field(default_factory=OwnStories)
     knowledge: Knowledge = field(default_factory=Knowledge)
     explanations: Explanations = field(default_factory=Explanations)
     augment: Augment = field(default_factory=Augment)
@@ -44,6 +48,9 @@ class Settings(Strict):
     notes: dict[Task, str] = field(default_factory=dict)
     benchmarks: Benchmarks = field(default_factory=Benchmarks)
 
+    def own(self, task: str) -> OwnQuestions | OwnStories:
+        return self.questions if task == "socialiqa" else self.stories
+
 
 def problems(settings: Settings) -> Iterator[str]:
     """What is wrong with settings whose keys and types are right."""
@@ -52,6 +59,11 @@ def problems(settings: Settings) -> Iterator[str]:
         for name in names:
             if not re.fullmatch(NAME, name):
                 yield f"{group}.{name}: a name has only letters, digits, '_', '.' and '-'"
+    if settings.name and (not re.fullmatch(NAME, settings.name) or settings.name == "reference"):
+        yield "name: it has only letters, digits, '_', '.' and '-', and is not reference"
+    chosen = {name: e for name, e in experiments.items() if name in (settings.run or experiments)}
+    if settings.stories.train and (tiered := [name for name, e in chosen.items() if e.model == "tiered"]):
+        yield f"run: {tiered[0]} learns from states, which stories.train lacks: name only story models"
     for relation in (*knowledge.relations, *((knowledge.finetune and knowledge.finetune.relations) or ())):
         if relation not in RELATIONS:
             yield f"knowledge.relations: {relation!r} is none of {', '.join(RELATIONS)}"

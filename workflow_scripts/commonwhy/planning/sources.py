@@ -10,7 +10,7 @@ from commonwhy.files import text_hash
 from commonwhy.planning.fingerprints import local_hash
 from commonwhy.planning.settings import Settings
 
-HUB_ID = re.compile(r"\w[\w.-]*/[\w.-]+(?<!\.gz)(?<!\.tgz)(?<!\.zip)(?<!\.tar)(?<!\.txt)(?<!\.json)")
+HUB_ID = re.compile(r"(?!.*\.(gz|tgz|zip|tar|txt|jsonl?|csv|tsv)$)\w[\w.-]*/[\w.-]+", re.IGNORECASE)
 
 
 @dataclass

@@ -3,8 +3,9 @@
 from pathlib import Path
 
 from commonwhy.experiments import TASKS, Experiment
-from commonwhy.layout import FORMATS, figure
+from commonwhy.layout import FORMATS, TRAINED, figure
 from commonwhy.planning.plan import SPLITS, Plan, division
+from commonwhy.planning.serving import served
 
 
 def _of_task(plan: Plan, task: str) -> list[Experiment]:
@@ -37,6 +38,8 @@ def graphed(plan: Plan) -> list[str]:
 def data(plan: Plan) -> list[str]:
     """With every download that the experiments need, so that the rest can run without a network."""
     sources = {file for row in rows(plan) for file in plan.record_inputs(row, "0")["sources"]}
+    if any(plan.experiment(name).task == "trip" for name in served(plan)):
+        sources.add(plan.source(plan.settings.graphs.parser))
     divisions = {plan.data("trip", "train", division(experiment)) for experiment in _of_task(plan, "trip")}
     return [*sorted(sources | divisions), *(file for name in datasets(plan) for file in plan.splits(name))]
 
@@ -54,11 +57,15 @@ def graphs(plan: Plan) -> list[str]:
 
 
 def train(plan: Plan) -> list[str]:
+    seeds = [(name, seed) for name, experiment in plan.experiments.items() for seed in experiment.seeds]
+    models = [model for name, seed in seeds for model in plan.models(name, seed)]
+    return [*models, *(f"{plan.root}/{TRAINED}/{name}" for name in served(plan))]
+
+
+def predict(plan: Plan) -> list[str]:
+    named = [(plan.experiment(name).task, name) for name in served(plan)]
     return [
-        model
-        for name, experiment in plan.experiments.items()
-        for seed in experiment.seeds
-        for model in plan.models(name, seed)
+        f"{plan.root}/predictions/own/{t}/{name}.jsonl" for t, name in named if plan.settings.own(t).predict
     ]
 
 
@@ -102,7 +109,8 @@ def figures(plan: Plan) -> list[str]:
 
 def counts(plan: Plan) -> list[str]:
     """Of the stages that the experiments use."""
-    names = [f"data/{name}" for name in datasets(plan)]
+    parts = [(name, split) for name in datasets(plan) for split in SPLITS]
+    names = list({f"data/own/{n}/{s}" if plan.own_file(n, s) else f"data/{n}": None for n, s in parts})
     if uses_objects(plan):
         names += [file.removeprefix(f"{plan.root}/").removesuffix(".jsonl") for file in knowledge(plan)]
         names += ["labels"] * bool(plan.labels())
@@ -120,7 +128,10 @@ def to_publish(plan: Plan) -> dict[str, list[str]]:
     scored = sorted({*tasks(plan), *published})
     labels = plan.labels() if "socialiqa" in scored else []
     return {
-        "data": plan.some_sources(*scored, plan.settings.explanations.labels if labels else None),
+        "data": plan.some_sources(
+            *(name for task in scored for name in plan.data_sources(task)),
+            plan.settings.explanations.labels if labels else None,
+        ),
         "records": [file for files in finished for file in files],
         "gold": [*(file for task in scored for file in plan.splits(task)), *labels],
         "counts": list(filter(_exists, counts(plan))),

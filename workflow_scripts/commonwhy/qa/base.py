@@ -16,6 +16,8 @@ from commonwhy.training.encoder import Encoder
 from commonwhy.training.loop import Trainable
 
 PREDICTION_BATCH = 64
+SHOWN = 1000
+"""From this many questions on, there is a progress bar."""
 DECIMALS = 4
 
 
@@ -71,9 +73,8 @@ class QuestionModel(Trainable[Example]):
     def joints(self, examples: Sequence[Example]) -> list[Joint]:
         order = sorted(range(len(examples)), key=lambda index: self.length(examples[index]))
         found: dict[int, Joint] = {}
-        for rows in pieces_of(
-            tqdm(order, "predict", unit="question", leave=False, delay=2), PREDICTION_BATCH
-        ):
+        shown = tqdm(order, "predict", unit="question", leave=False, disable=len(order) < SHOWN)
+        for rows in pieces_of(shown, PREDICTION_BATCH):
             joints, by_text = self.log_joint_and_text([examples[row] for row in rows])
             for place, (row, joint) in enumerate(zip(rows, joints, strict=True)):
                 found[row] = Joint(

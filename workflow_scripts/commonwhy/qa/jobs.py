@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 import torch
+from tqdm import tqdm
 
 from commonwhy.data.questions import Question, share_of
 from commonwhy.knowledge.objects import Inferences, read_inferences
@@ -97,6 +98,8 @@ def predict(
         with_steps(read_records(Question, questions), read_inferences(objects)), key=network.length
     )
     with Pieces(predictions, [folder], hardware, code) as pieces, choose_device(hardware).inference(network):
-        found = sorted(pieces.map(network.joints, examples, Joint, PIECE), key=lambda joint: joint.id)
+        found = sorted(
+            pieces.map(network.joints, tqdm(examples, "predict"), Joint, PIECE), key=lambda joint: joint.id
+        )
         write_records(joints, found)
         write_records(predictions, (joint.prediction() for joint in found))

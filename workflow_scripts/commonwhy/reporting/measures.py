@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from commonwhy.data.questions import Question
-from commonwhy.data.stories import Pair
+from commonwhy.data.stories import Pair, have_states
 from commonwhy.qa import predictions as qa
 from commonwhy.records import read_records
 from commonwhy.reporting.intervals import Array, resample
@@ -41,7 +41,8 @@ def score_answers(gold: list[Question], seeds: Sequence[Sequence[qa.Answer]]) ->
 def score_verdicts(gold: list[Pair], seeds: Sequence[Sequence[Prediction]]) -> Resampled:
     """A model that gives no explanations has no figure for the measures of explanations."""
     explains = any(prediction.explanation for predictions in seeds for prediction in predictions)
-    names = scoring.MEASURES if explains else scoring.OFFICIAL_MEASURES
+    scored: Sequence[str] = scoring.MEASURES if explains else scoring.OFFICIAL_MEASURES
+    names = scored[: None if have_states(gold) else 2]
     return means(names, [scoring.outcomes(gold, predictions)[:, : len(names)] for predictions in seeds], gold)
 
 
@@ -61,15 +62,18 @@ def _question_files(gold: list[Question], predictions: list[Path], states: list[
 
 def _pair_files(gold: list[Pair], predictions: list[Path], states: list[Path]) -> Resampled:
     verdicts = score_verdicts(gold, [read_records(Prediction, path) for path in predictions])
+    if not have_states(gold):
+        return verdicts
     return verdicts | score_states(gold, [read_records(PairStates, path) for path in states])
 
 
 def _question_guesses(gold: list[Question], known: list[Question]) -> dict[str, Resampled]:
-    usual = Counter(question.answer for question in known).most_common(1)[0][0]
+    places = [place for place, _ in Counter(question.answer for question in known).most_common()]
+    usual = [qa.Answer(q.id, next((place for place in places if place < len(q.choices)), 0)) for q in gold]
     chance = np.array([[100 / len(question.choices)] for question in gold])
     return {
         "chance": means(["accuracy"], [chance], gold),
-        "position prior": score_answers(gold, [[qa.Answer(question.id, usual) for question in gold]]),
+        "position prior": score_answers(gold, [usual]),
     }
 
 

@@ -4,7 +4,7 @@ import json
 import logging
 import shutil
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TypeVar
 
@@ -14,6 +14,7 @@ from commonwhy.benchmarks.timing import Timing, speed_table
 from commonwhy.counts import Count
 from commonwhy.data.sources import read_receipt
 from commonwhy.errors import UserError
+from commonwhy.experiments import OWN
 from commonwhy.files import atomic, remove, visible_files
 from commonwhy.layout import FORMATS, RUN, TEST_JOINTS, TEST_STATES, figure
 from commonwhy.planning.settings import Settings
@@ -81,6 +82,11 @@ def _check_target(folder: Path, old: Rows, kept: Rows, data: list[Path], setting
         raise UserError(f"{folder} holds results of the preset {preset}, not {settings.preset}: {elsewhere}")
     receipts = {receipt.name: receipt.sha256 for receipt in map(read_receipt, data)}
     for name, seeds in kept.items():
+        own = settings.own(seeds[0].run.settings.task)
+        if seeds[0].run.stages.get(OWN) != (
+            asdict(replace(own, predict=None)) if own.replaces_a_split else None
+        ):
+            raise UserError(f"{name} in {folder} comes from other data than these settings name: {elsewhere}")
         for source in seeds[0].run.sources:
             if receipts.get(source.name, source.sha256) != source.sha256:
                 raise UserError(

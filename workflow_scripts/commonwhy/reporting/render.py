@@ -66,19 +66,19 @@ def _tsv(table: Table) -> str:
     return text.getvalue()
 
 
-def _cells(table: Table) -> list[list[str]]:
+def shown_cells(table: Table) -> list[list[str]]:
     return [[show(name, row.get(name)) for name in table.columns] for row in table.rows]
 
 
 def _markdown(table: Table) -> str:
-    rows = [list(map(markdown_text, row)) for row in _cells(table)]
+    rows = [list(map(markdown_text, row)) for row in shown_cells(table)]
     body = tabulate(rows, table.columns, "github", disable_numparse=True)
     return f"{markdown_text(table.caption)}\n\n{body}\n"
 
 
 def _latex(table: Table) -> str:
     caption = "".join(LATEX_ESCAPE_RULES.get(letter, letter) for letter in table.caption)
-    body = tabulate(_cells(table), table.columns, "latex_booktabs", disable_numparse=True)
+    body = tabulate(shown_cells(table), table.columns, "latex_booktabs", disable_numparse=True)
     return f"\\begin{{table*}}\n\\centering\\small\n\\caption{{{caption}}}\n{body}\n\\end{{table*}}\n"
 
 

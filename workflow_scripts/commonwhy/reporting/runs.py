@@ -51,3 +51,7 @@ def records_in(root: Path) -> list[Path]:
 
 def of_task(rows: Rows, task: str) -> Rows:
     return {name: seeds for name, seeds in rows.items() if seeds[0].run.settings.task == task}
+
+
+def tested_first_seeds(rows: Rows, task: str) -> dict[str, Saved]:
+    return {name: seeds[0] for name, seeds in of_task(rows, task).items() if seeds[0].run.settings.test}

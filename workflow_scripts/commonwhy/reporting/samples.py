@@ -12,8 +12,8 @@ from commonwhy.files import write_bytes
 from commonwhy.qa.predictions import Answer, Rationale, Step
 from commonwhy.records import read_records
 from commonwhy.reporting.render import markdown_text
-from commonwhy.reporting.runs import Rows, load_rows, of_task
-from commonwhy.reporting.scores import read_gold
+from commonwhy.reporting.runs import Rows, load_rows, tested_first_seeds
+from commonwhy.reporting.scores import read_test
 from commonwhy.stories.predictions import Prediction, State
 
 SAMPLES = 5
@@ -24,8 +24,7 @@ def _by_id(kind: type[Any], files: dict[str, Path]) -> dict[str, dict[Any, Any]]
 
 
 def _tested(rows: Rows, task: str) -> dict[str, Path]:
-    first_seeds = (seeds[0] for seeds in of_task(rows, task).values())
-    return {saved.run.name: saved.predictions for saved in first_seeds if saved.run.settings.test}
+    return {name: saved.predictions for name, saved in tested_first_seeds(rows, task).items()}
 
 
 def _drawn(examples: list[Any]) -> list[Any]:
@@ -79,7 +78,7 @@ def write_samples(records: list[Path], gold: list[Path], rationales: list[Path],
     rows = load_rows(records)
     lines = ["A fixed draw of test examples, with what each model's first seed says. Sentences count from 1."]
     if tested := _tested(rows, "socialiqa"):
-        lines += _questions(read_gold("socialiqa", gold)["test"], tested, rationales)
+        lines += _questions(read_test("socialiqa", gold), tested, rationales)
     if tested := _tested(rows, "trip"):
-        lines += _pairs(read_gold("trip", gold)["test"], tested)
+        lines += _pairs(read_test("trip", gold), tested)
     write_bytes(page, "\n".join([*lines, ""]).encode())

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from commonwhy.data.trip import hold_out
+from commonwhy.experiments import OWN
 from commonwhy.layout import DEV_PREDICTIONS, DEV_STATES, TEST_STATES
 from commonwhy.qa.predictions import Answer
 from commonwhy.records import read_records
@@ -45,6 +46,10 @@ class Score:
 
 def read_gold(task: str, files: list[Path]) -> Gold:
     return {file.stem: read_records(BY_TASK[task].record, file) for file in files if file.parent.name == task}
+
+
+def read_test(task: str, files: list[Path]) -> list[Any]:
+    return read_gold(task, [file for file in files if file.stem == "test"])["test"]
 
 
 def score_rows(task: str, rows: Rows, gold: Gold) -> Iterator[Score]:
@@ -89,7 +94,8 @@ def score_table(task: str, scores: list[Score], gold: Gold) -> list[dict[str, Ce
         | {name: over_seeds(list(by_seed.values())) for name, by_seed in score.losses().items()}
         for score in [*scores, *filter(None, map(without_steps, scores)), *_guesses(task, scores, gold)]
     ]
-    for paper in PUBLISHED[task]:
+    on_own_data = any(OWN in score.seeds[0].run.stages for score in scores)
+    for paper in [] if on_own_data else PUBLISHED[task]:
         cells: dict[str, Cell] = {"model": paper.name, "split": paper.split, "n": paper.n, "seeds": 1}
         values = zip(BY_TASK[task].names, paper.values, strict=False)
         rows.append(cells | {name: wilson(value, paper.n) for name, value in values})

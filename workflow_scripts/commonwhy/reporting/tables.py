@@ -5,7 +5,7 @@ from pathlib import Path
 
 from commonwhy.counts import Count
 from commonwhy.explanations.labels import Labelled
-from commonwhy.records import read_records
+from commonwhy.records import read_records, write_json
 from commonwhy.reporting.explanations import (
     ACCURACIES,
     RELIANCE,
@@ -15,7 +15,7 @@ from commonwhy.reporting.explanations import (
     steps_table,
 )
 from commonwhy.reporting.measures import BY_TASK
-from commonwhy.reporting.render import Cell, Table, write_table
+from commonwhy.reporting.render import Cell, Table, shown_cells, write_table
 from commonwhy.reporting.runs import Rows, load_rows, of_task
 from commonwhy.reporting.scores import comparison_table, read_gold, score_rows, score_table
 
@@ -100,7 +100,14 @@ def write_tables(
     preset: str,
     notes: dict[str, str],
     files: list[Path],
+    shown: Path,
 ) -> None:
+    """`shown` gets the same tables for the explorer."""
     tables = make_tables(load_rows(records), gold, read_records(Count, *counts), preset, notes)
     for name, table in tables.items():
         write_table(table, (file for file in files if file.stem == name))
+    wanted = {name: table for name, table in tables.items() if any(file.stem == name for file in files)}
+    write_json(
+        shown,
+        {n: {"caption": t.caption, "columns": t.columns, "cells": shown_cells(t)} for n, t in wanted.items()},
+    )

@@ -18,6 +18,9 @@ from commonwhy.training.loop import Trainable
 IMPOSSIBLE = -1e4
 """The logit of what cannot be. It is finite, so that no gradient becomes NaN."""
 
+IGNORED = -100
+"""By cross_entropy: the gold state in a story that has no labelled states."""
+
 REAL_VALUES = np.arange(VALUES) < np.array(CLASSES)[:, None]
 """[attribute, value]: most attributes have three of the nine."""
 
@@ -64,7 +67,8 @@ def mask_values(logits: Tensor) -> Tensor:
 def state_losses(logits: Iterable[Tensor], stories: Iterable[Story]) -> dict[str, Tensor]:
     """Cross-entropy of each phase, over the real slots of stories whose logits are [entity, sentence, …]."""
     flat = torch.cat([story_logits.flatten(0, 1) for story_logits in logits])
-    gold = send(np.concatenate([story.grid().reshape(-1, *flat.shape[1:3]) for story in stories]), flat)
+    grids = [np.where(bool(story.states), story.grid().astype(int), IGNORED) for story in stories]
+    gold = send(np.concatenate([grid.reshape(-1, *flat.shape[1:3]) for grid in grids]), flat)
     losses = nn.functional.cross_entropy(flat.movedim(-1, 1), gold, reduction="none")
     return dict(zip(PHASES, losses.sum((0, 2)) / max(len(flat) * len(ATTRIBUTES), 1), strict=True))
 

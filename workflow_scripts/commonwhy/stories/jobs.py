@@ -6,11 +6,12 @@ from typing import Any
 
 import torch
 
-from commonwhy.data.stories import Pair
+from commonwhy.data.stories import Pair, have_states
 from commonwhy.data.trip import hold_out
 from commonwhy.graphs.parses import Parse, read_vectors
 from commonwhy.layout import DEV_PREDICTIONS, DEV_STATES
 from commonwhy.records import read_records, write_records
+from commonwhy.resuming import pieces_of
 from commonwhy.stories.base import StoryModel
 from commonwhy.stories.settings import StoryDesign
 from commonwhy.training import store
@@ -20,6 +21,9 @@ from commonwhy.training.encoder import Encoder
 from commonwhy.training.history import best_trial
 from commonwhy.training.loop import fit
 from commonwhy.training.settings import Hardware, Trial
+
+PIECE = 512
+"""Pairs whose logits are held at once."""
 
 
 def build(design: StoryDesign, encoder: Encoder, parses: list[Path], vectors: list[Path]) -> StoryModel[Any]:
@@ -35,19 +39,25 @@ def build(design: StoryDesign, encoder: Encoder, parses: list[Path], vectors: li
     if design.model == "story":
         from commonwhy.stories.story import OnePass
 
-        return OnePass(encoder, graph, design.readers)
+        return OnePass(encoder, graph, design.readers, design.explains)
     from commonwhy.stories.tiered import Tiered
 
     return Tiered(encoder, graph, design.losses, design.max_sentences)
+
+
+def load(folder: Path, parses: list[Path], vectors: list[Path]) -> StoryModel[Any]:
+    network = build(store.saved_design(StoryDesign, folder), store.saved_encoder(folder), parses, vectors)
+    store.load_weights(network, folder)
+    return network
 
 
 def _write_predictions(
     model: StoryModel[Any], pairs: list[Pair], hardware: Hardware, predictions: Path, states: Path
 ) -> None:
     with choose_device(hardware).inference(model):
-        verdicts, all_states = model.predict(pairs) if pairs else ([], [])
-    write_records(predictions, verdicts)
-    write_records(states, all_states)
+        found = [model.predict(piece) for piece in pieces_of(pairs, PIECE)]
+    write_records(predictions, (verdict for verdicts, _ in found for verdict in verdicts))
+    write_records(states, (row for _, rows in found for row in rows))
 
 
 def train(
@@ -65,6 +75,7 @@ def train(
     """`train` is the original pairs, then any augmented ones."""
     _, pairs = hold_out(read_records(Pair, *train), share)
     held_out = read_records(Pair, dev)
+    design = replace(design, explains=have_states(pairs))
     torch.manual_seed(trial.seed)
     network = build(design, Encoder(encoder, layers=design.layers), parses, vectors)
     with Checkpoint(
@@ -86,7 +97,5 @@ def predict(
     predictions: Path,
     states: Path,
 ) -> None:
-    folder = best_trial(models)
-    network = build(store.saved_design(StoryDesign, folder), store.saved_encoder(folder), parses, vectors)
-    store.load_weights(network, folder)
+    network = load(best_trial(models), parses, vectors)
     _write_predictions(network, read_records(Pair, pairs), hardware, predictions, states)

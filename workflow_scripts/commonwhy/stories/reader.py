@@ -31,6 +31,11 @@ class Reading:
     reasons: Tensor
     """Logits, as [entity, sentence, later sentence, reason]."""
 
+    @property
+    def log_odds(self) -> Tensor:
+        """Of any conflict, against none."""
+        return self.conflicts.logsumexp((-2, -1))
+
 
 def _stack(masks: Sequence[np.ndarray], beside: Tensor) -> Tensor:
     """[story, row, token], from masks of several sizes."""

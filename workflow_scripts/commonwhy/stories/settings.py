@@ -21,3 +21,5 @@ class StoryDesign(Strict):
     losses: Losses
     max_sentences: int
     readers: int
+    explains: bool = True
+    """False where the training stories had no states to learn from."""

@@ -22,10 +22,12 @@ MAX_REMEMBERED_BYTES = 2**32
 
 
 class OnePass(StoryModel[Reading]):
-    def __init__(self, encoder: Encoder, graph: nn.Module | None = None, readers: int = 1) -> None:
+    def __init__(
+        self, encoder: Encoder, graph: nn.Module | None = None, readers: int = 1, explains: bool = True
+    ) -> None:
         """Each of the `readers` learns on its own, and a prediction is the mean of their logits."""
         super().__init__()
-        self.encoder, self.graph = encoder, graph
+        self.encoder, self.graph, self.explains = encoder, graph, explains
         self.readers = nn.ModuleList(Reader(encoder.width, graph is not None) for _ in range(readers))
         self.spans = lru_cache(maxsize=2**14)(partial(find_spans, encoder))
         self.remembered: dict[Text, Tensor] = {}
@@ -86,7 +88,7 @@ class OnePass(StoryModel[Reading]):
             odd, sound = outputs[Text.of(pair.implausible)], outputs[Text.of(pair.stories[pair.plausible])]
             first, second = pair.conflict
             gold = odd.conflicts[first, second]
-            odd_total, sound_total = odd.conflicts.logsumexp((0, 1)), sound.conflicts.logsumexp((0, 1))
+            odd_total, sound_total = odd.log_odds, sound.log_odds
             # One softmax over the sentence pairs of both stories; then each story against "no conflict".
             conflict = torch.logaddexp(odd_total, sound_total) - gold
             verdict = nn.functional.softplus(odd_total) - gold + nn.functional.softplus(sound_total)
@@ -99,12 +101,16 @@ class OnePass(StoryModel[Reading]):
         return {"loss": torch.stack([WEIGHTS[name] * losses[name] for name in WEIGHTS]).sum(), **losses}
 
     def decide(self, texts: Sequence[Text], outputs: Sequence[Reading]) -> Verdict:
-        totals = [output.conflicts.logsumexp((0, 1)).item() for output in outputs]
-        odd = int(totals[1] >= totals[0])
+        """Of two stories or one."""
+        odd = int(len(outputs) == 2 and outputs[1].log_odds >= outputs[0].log_odds)
         reading, entities = outputs[odd], texts[odd].entities
         first, second = divmod(int(reading.conflicts.argmax()), len(reading.conflicts))
         states = reading.states.softmax(-1).cpu().numpy()
-        return Verdict(odd, [first, second], explain(entities, [first, second], states) if entities else None)
+        return Verdict(
+            odd,
+            [first, second],
+            explain(entities, [first, second], states) if entities and self.explains else None,
+        )
 
     def selection_score(self, scores: dict[str, float]) -> float:
         return sum(scores[name] for name in MEASURES) / len(MEASURES)

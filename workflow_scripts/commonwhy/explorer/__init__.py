@@ -1,0 +1,1 @@
+"""One HTML page with a run's tables, curves and every test example."""

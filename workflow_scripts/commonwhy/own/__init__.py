@@ -1,0 +1,1 @@
+"""A user's own questions and stories, from tables or JSON Lines."""

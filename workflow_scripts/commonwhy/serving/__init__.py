@@ -1,0 +1,1 @@
+"""Trained models put to use: a folder that stands alone, and the answers that it gives."""
