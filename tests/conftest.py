@@ -1,5 +1,6 @@
 import os
 import re
+import shutil
 from pathlib import Path
 
 import pytest
@@ -8,7 +9,7 @@ from hypothesis import settings
 from commonwhy.data.socialiqa import find_split, read_socialiqa
 from commonwhy.data.trip import read_trip
 from commonwhy.graphs.parses import Parse, Word
-from support import DEMO, tiny_model
+from support import DEMO, RUN, copy_checkout, snakemake, tiny_model
 
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -46,3 +47,12 @@ def parses(trip):
         Parse(text, [Word(w, w, "NOUN", i - 1, "dep") for i, w in enumerate(re.findall(r"\w+", text))])
         for text in sorted(sentences)
     ]
+
+
+@pytest.fixture(scope="session")
+def demo(tmp_path_factory):
+    """A copy of the checkout in which the demo has run as in the README. It downloads three small models."""
+    folder = copy_checkout(tmp_path_factory.mktemp("demo"))
+    (folder / "printed.txt").write_text(snakemake(folder, *RUN))
+    yield folder
+    shutil.rmtree(folder)

@@ -1,6 +1,9 @@
+import csv
 import os
+import shutil
 import subprocess
 import sys
+import time
 from functools import cache
 from pathlib import Path
 
@@ -12,6 +15,7 @@ from commonwhy.training.settings import Hardware, Schedule, Trial
 
 ROOT = Path(__file__).parents[1]
 DEMO = ROOT / "presets/demo_data"
+RUN = ("--cores", "all", "--resources", "gpu=1")
 CPU = Hardware("cpu", "fp32")
 
 SIZES = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 32}
@@ -81,3 +85,30 @@ def snakemake(folder, *arguments, fails=False, env=None):
     )
     assert bool(done.returncode) == fails, done.stdout[-6000:]
     return done.stdout
+
+
+def copy_checkout(folder):
+    for name in ("rules", "presets", "profiles", "envs", "workflow_scripts"):
+        shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
+    for name in ("Snakefile", "config.yaml", "pyproject.toml", "README.md", "LICENSE"):
+        shutil.copy(ROOT / name, folder)
+    return folder
+
+
+def quick_checkpoints(checkout, seconds=0.5):
+    with (checkout / "workflow_scripts/commonwhy/training/checkpoint.py").open("a") as file:
+        file.write(f"\nSECONDS_BETWEEN_SAVES = {seconds}\n")
+    return checkout
+
+
+def wait_for(condition, seconds=600):
+    for _ in range(seconds * 20):
+        if condition():
+            return
+        time.sleep(0.05)
+    raise TimeoutError
+
+
+def table(path):
+    with path.open() as file:
+        return list(csv.DictReader(file, delimiter="\t"))

@@ -27,6 +27,16 @@ def test_no_edit_touches_what_the_labels_rest_on(operation, rate, seed):
     assert edited == edit_sentence(SENTENCE, ENTITIES, operation, rate, thesaurus, seed)
 
 
+@given(
+    st.text(max_size=40) | st.sampled_from(["", "42 7.5", "?! …", "Zoë sautéed it", "a lamp " * 400]),
+    st.sampled_from(OPERATIONS),
+    st.integers(0, 99),
+)
+def test_any_text_can_be_edited_and_keeps_its_entities(text, operation, seed):
+    edited = edit_sentence(text, ["lamp"], operation, 0.3, thesaurus, seed)
+    assert edited.count("lamp") == text.count("lamp")
+
+
 @pytest.mark.parametrize(("operation", "more"), [("replace", 0), ("insert", 1), ("swap", 0), ("delete", -1)])
 def test_each_operation_makes_one_edit_at_a_low_rate(operation, more):
     edited = edit_sentence(SENTENCE, ENTITIES, operation, 0.05, thesaurus, 1)

@@ -3,6 +3,8 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from commonwhy.cli import main
 from commonwhy.data.states import ATTRIBUTES, pack
@@ -49,6 +51,32 @@ def test_each_tier(trip, change, passed):
     pair = trip["train"][0]
     right = Prediction(pair.id, 0, [1, 3], [UNPLUGGED, POWERED], [UNPLUGGED, POWERED])
     assert "".join(str(int(flag)) for flag in judge(pair, replace(right, **change))) == passed
+
+
+STATES = st.builds(
+    State,
+    st.sampled_from(["desk lamp", "Ann", "nobody"]),
+    st.integers(-1, 9),
+    st.sampled_from(["effect", "precondition"]),
+    st.sampled_from(ATTRIBUTES),
+    st.integers(0, 2),
+) | st.sampled_from([UNPLUGGED, POWERED, WORKS])
+
+
+@given(
+    st.integers(0, 1),
+    st.just([1, 3]) | st.lists(st.integers(-1, 9), max_size=3),
+    st.lists(STATES, max_size=4),
+    st.none() | st.lists(STATES, max_size=3),
+)
+def test_a_tier_needs_the_ones_below_and_order_counts_for_nothing(trip, plausible, conflict, states, reason):
+    pair = trip["train"][0]
+    passed = judge(pair, Prediction(pair.id, plausible, conflict, states, reason))
+    accurate, consistent, verifiable, explained, strict = passed
+    assert accurate >= consistent >= max(verifiable, explained) and explained >= strict
+    assert passed == judge(
+        pair, Prediction(pair.id, plausible, conflict[::-1], states[::-1], reason and reason[::-1])
+    )
 
 
 def test_missing_repeated_and_stray_predictions_are_errors(trip):

@@ -1,10 +1,8 @@
-"""The demo, run once as the README runs it, in a copy of the checkout. It downloads three small models."""
+"""The workflow as a whole: its plans, the demo's results, and what a change reruns."""
 
-import csv
 import json
 import os
 import re
-import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -12,19 +10,10 @@ from contextlib import contextmanager
 import pytest
 
 from commonwhy.cli import main
-from support import ROOT, snakemake
+from support import ROOT, RUN, copy_checkout, snakemake, table
 
-RUN = ("--cores", "all", "--resources", "gpu=1")
 NO_GPU = {"CUDA_VISIBLE_DEVICES": ""}
-REPORTING = {"tables", "loss_curves", "samples", "summary", "all"}
-
-
-def copy_checkout(folder):
-    for name in ("rules", "presets", "profiles", "envs", "workflow_scripts"):
-        shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
-    for name in ("Snakefile", "config.yaml", "pyproject.toml", "README.md", "LICENSE"):
-        shutil.copy(ROOT / name, folder)
-    return folder
+REPORTING = {"tables", "loss_curves", "samples", "summary", "explorer", "all"}
 
 
 @pytest.fixture
@@ -32,23 +21,10 @@ def fresh(tmp_path):
     return copy_checkout(tmp_path)
 
 
-@pytest.fixture(scope="module")
-def demo(tmp_path_factory):
-    folder = copy_checkout(tmp_path_factory.mktemp("demo"))
-    (folder / "printed.txt").write_text(snakemake(folder, *RUN))
-    yield folder
-    shutil.rmtree(folder)
-
-
 def planned(folder, *arguments):
     """How many jobs of each rule a run would start."""
     counts = re.findall(r"^(\w+) +(\d+)$", snakemake(folder, "-n", *RUN, *arguments), re.MULTILINE)
     return {rule: int(count) for rule, count in counts if rule != "total"}
-
-
-def table(path):
-    with path.open() as file:
-        return list(csv.DictReader(file, delimiter="\t"))
 
 
 @contextmanager
@@ -64,7 +40,7 @@ def appended(path, text):
 @pytest.mark.parametrize("preset", ["cpu", "paper"])
 def test_the_real_presets_dry_run_without_a_gpu(fresh, preset):
     jobs = planned(fresh, "--config", f"preset={preset}")
-    assert jobs["generate"] == {"cpu": 16, "paper": 23}[preset]
+    assert jobs["generate"] == 3 * {"cpu": 16, "paper": 23}[preset]
     assert {"eda", "back_translate", "parse", "train_socialiqa", "train_trip", "tables"} <= jobs.keys()
 
 
@@ -84,26 +60,43 @@ def test_a_bad_setting_stops_before_any_job(fresh):
     assert "Traceback" not in printed and not (fresh / "results").exists()
 
 
-def test_a_wheel_runs_the_workflow_in_an_empty_folder(fresh):
-    install = ["pip", "install", "--quiet", "--no-deps", "--target", fresh / "site", fresh]
-    subprocess.run([sys.executable, "-m", *install], check=True)
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_an_installed_copy_runs_in_an_empty_folder(fresh, tiny, source):
+    pip = [sys.executable, "-m", "pip", "--quiet"]
+    if source == "wheel":
+        subprocess.run([*pip, "wheel", "--no-deps", "-w", fresh / "dist", fresh], check=True)
+    else:
+        git = "git init -q && git add . && git -c user.name=test -c user.email=test@localhost commit -qm test"
+        subprocess.run(git, shell=True, cwd=fresh, check=True)
+    package = next(fresh.glob("dist/*.whl")) if source == "wheel" else f"git+{fresh.as_uri()}"
+    subprocess.run([*pip, "install", "--no-deps", "--target", fresh / "site", package], check=True)
     (empty := fresh / "empty").mkdir()
-    command = [fresh / "site/bin/commonwhy", "run", "results/demo/data/trip/test.jsonl", "--cores", "1"]
+    settings = ["--config", "run=baseline", f"experiments={{baseline: {{encoder: {tiny()}}}}}"]
+    command = [fresh / "site/bin/commonwhy", "run", "--profile", "gpu", *settings]
     subprocess.run(command, cwd=empty, env=os.environ | {"PYTHONPATH": str(fresh / "site")}, check=True)
-    assert (empty / "results/demo/data/trip/test.jsonl").stat().st_size
+    assert (empty / "results/demo/explorer.html").stat().st_size
+    assert (empty / "results/demo/trained/baseline/weights.safetensors").stat().st_size
+
+
+def test_a_failed_job_shows_its_cause_when_run_from_another_folder(tmp_path):
+    (tmp_path / "mine.csv").write_text("question,A,B,label\nWhy?,x,y,A\nHow?,x,y,C\n")
+    settings = ("--config", "questions={test: mine.csv}")
+    target = "results/demo/data/own/socialiqa/test.jsonl"
+    printed = snakemake(tmp_path, target, "-s", ROOT / "Snakefile", *RUN, *settings, fails=True)
+    assert "Error: mine.csv, line 3: the label 'C'" in printed and "Traceback" not in printed
 
 
 def test_the_demo_says_what_it_is_and_where_its_tables_are(demo):
     last_lines = "\n".join((demo / "printed.txt").read_text().splitlines()[-4:])
     assert "results/demo/tables/" in last_lines and "preset=cpu" in last_lines
     files = list((demo / "results/demo/tables").iterdir())
-    assert len(files) == 18
+    assert len(files) == 21
     assert all("demo" in file.read_text() for file in files)
 
 
 def test_the_demo_scores_every_model(demo):
     rows = table(demo / "results/demo/tables/trip.tsv") + table(demo / "results/demo/tables/socialiqa.tsv")
-    models = {"baseline", "latent", "tiered", "gat_simple", "gat_complex", "story", "story_parsed"}
+    models = {"baseline", "latent", "packed", "tiered", "gat_simple", "gat_complex", "story", "story_parsed"}
     assert models | {"chance", "position prior", "paper: latent"} <= {row["model"] for row in rows}
     for row in rows:
         assert row["split"] and row["n"] and row["seeds"]
@@ -132,8 +125,14 @@ def test_the_demo_is_not_rerun_for_a_touch_or_other_cores(demo):
 
 def test_the_demo_generates_only_an_added_relation(demo):
     jobs = planned(demo, "--config", "knowledge={relations: [xNeed, xWant, xReact, xAttr]}")
-    assert (jobs["generate"], jobs["train_socialiqa"]) == (1, 1)
+    assert (jobs["generate"], jobs["train_socialiqa"]) == (3, 2)
     assert not {"finetune_object_model", "train_trip", "convert"} & jobs.keys()
+
+
+def test_the_demo_retrains_nothing_for_another_test_file(demo):
+    jobs = planned(demo, "--config", "questions={test: presets/demo_data/socialiqa/socialIQa_v1.4_dev.jsonl}")
+    assert (jobs["generate"], jobs["predict_socialiqa"]) == (3, 3)
+    assert not {"train_socialiqa", "train_trip", "finetune_object_model"} & jobs.keys()
 
 
 def test_the_demo_reruns_one_experiment_for_its_setting(demo):
@@ -151,7 +150,7 @@ def test_the_demo_reruns_the_users_of_a_changed_module(demo):
 def test_the_demo_reruns_what_follows_a_changed_input(demo):
     with appended(demo / "presets/demo_data/atomic/train.tsv", "PersonX naps\txWant\tto rest\n"):
         jobs = planned(demo)
-    assert (jobs["finetune_object_model"], jobs["generate"], jobs["train_socialiqa"]) == (1, 3, 1)
+    assert (jobs["finetune_object_model"], jobs["generate"], jobs["train_socialiqa"]) == (1, 9, 2)
     assert not {"train_trip", "parse", "eda"} & jobs.keys()
 
 

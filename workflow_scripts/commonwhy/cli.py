@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import io
 import os
 import signal
 import sys
@@ -56,6 +57,8 @@ def main(arguments: list[str] | None = None) -> None:
             return run(arguments[1:])
         options = parser().parse_args(arguments)
         os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8")
         module = importlib.import_module(f"commonwhy.commands.{options.command}")
         for line in getattr(module, options.command)(options):
             print(line)

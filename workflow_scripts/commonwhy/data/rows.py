@@ -17,8 +17,7 @@ from commonwhy.records import json_rows, read_text
 Row = dict[str, Any]
 """By `column_key`."""
 
-SNIFFED = 20_000
-"""Characters in which the separator is looked for."""
+SEPARATORS = ",;\t|"
 
 
 @lru_cache(maxsize=1024)
@@ -35,35 +34,30 @@ def _keyed(names: Sequence[str], cells: Sequence[Any], where: str) -> Row:
 
 
 def _table_rows(path: Path, marks: Sequence[str]) -> Iterator[tuple[str, Row]]:
-    text = read_text(path)
-    dialect = Detector().detect(text[:SNIFFED], delimiters=[",", ";", "\t", "|"])
-    # With a single column there is no separator to find, and only a CSV's can be told from its name.
-    separator = (dialect and dialect.delimiter) or ("," if ".csv" in path.name.lower() else "\t")
-    bare = separator == "\t" and not (dialect and dialect.quotechar == '"')
-    reader = csv.reader(
-        io.StringIO(text),
-        delimiter=separator,
-        quoting=csv.QUOTE_NONE if bare else csv.QUOTE_MINIMAL,
-        skipinitialspace=True,
-        strict=True,
-    )
+    lines, wanted = io.StringIO(read_text(path)).readlines(), set(map(column_key, marks))
+    named = (wanted & set(map(column_key, re.split(f"[{SEPARATORS}]", line))) for line in lines)
+    if (title := next((index for index, found in enumerate(named) if found), None)) is None:
+        raise UserError(f"{path} has no header with a column {' or '.join(map(repr, marks))}")
+    # The header alone shows the separator: the rows are prose, and full of commas. One column has none.
+    dialect = Detector().detect(lines[title], delimiters=list(SEPARATORS))
+    separator = (dialect and dialect.delimiter) or "\t"
+    reader = csv.reader(lines[title:], delimiter=separator, skipinitialspace=True, strict=True)
+    where = f"{path}, line {title + 1}"
     header: list[str] = []
-    line = 1
     try:
         for cells in reader:
-            where, line = f"{path}, line {line}", reader.line_num + 1
-            if not header:  # what stands above it is a title
-                header = cells if set(map(column_key, marks)) & set(map(column_key, cells)) else []
+            if not header:
+                header = cells
             elif any(cell.strip() for cell in cells[len(header) :]):
                 raise UserError(
                     f"{where}: {len(cells)} cells under {len(header)} columns; is a quote missing?"
                 )
             elif any(cell.strip() for cell in cells):
                 yield where, _keyed(header, cells + [""] * (len(header) - len(cells)), where)
+            where = f"{path}, line {title + reader.line_num + 1}"
     except csv.Error as error:
-        raise UserError(f"{path}, line {line}: {error}") from None
-    if not header:
-        raise UserError(f"{path} has no header with a column {' or '.join(map(repr, marks))}")
+        advice = "a cell that starts with a quote must end with one, and have any within it doubled"
+        raise UserError(f"{where}: {error}; {advice}") from None
 
 
 def _object_rows(path: Path) -> Iterator[tuple[str, Row]]:

@@ -11,6 +11,17 @@ from commonwhy.own.labels import read_labels, whole_number
 from commonwhy.own.settings import LabelStyle, QuestionColumns
 
 LABEL_COLUMNS = ("label", "answer", "correct", "label_letter", "label_ix")
+LIKE_CONTEXT = {
+    "contexts",
+    "ctx",
+    "paragraph",
+    "passage",
+    "premise",
+    "scenario",
+    "situation",
+    "story",
+    "text",
+}
 CHOICE_COLUMNS = r"(?:answer|choice|option)([a-z]|\d+)|([a-i])"
 
 
@@ -33,7 +44,9 @@ def _choices(row: Row, names: list[str] | None) -> list[str]:
 def _query(row: Row, columns: QuestionColumns) -> Query:
     if columns.context and column_key(columns.context) not in row:
         raise ValueError(f"{columns.context} is missing")
-    context = cell(row, columns.context or "context", required=False)
+    if columns.context is None and "context" not in row and (likely := LIKE_CONTEXT & row.keys()):
+        raise ValueError(f"is {min(likely)} the context? Name the context's column, or '' for none")
+    context = "" if columns.context == "" else cell(row, columns.context or "context", required=False)
     return Query(context, cell(row, columns.question), _choices(row, columns.choices))
 
 
