@@ -83,6 +83,17 @@ use rule time_story_models as score_objects with:
         ),
 
 
+use rule time_story_models as time_commands with:
+    input:
+        **serving.timing_inputs(plan),
+    output:
+        files=targets.table_files(plan, "commands"),
+    log:
+        f"{OUT}/logs/time_commands.log",
+    params:
+        **job("benchmarks.commands:time_commands", lambda w: {"sizes": settings.benchmarks.inputs}),
+
+
 rule speed_table:
     input:
         timings=targets.timings(plan),

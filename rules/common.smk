@@ -21,7 +21,8 @@ from commonwhy.layout import (
     TRAINED,
     Place,
 )
-from commonwhy.machine import RUN_VARIABLE, begin_run, visible_gpus
+from commonwhy.machine.gpus import visible_gpus
+from commonwhy.machine.runs import RUN_VARIABLE, begin_run
 from commonwhy.planning import serving, targets
 from commonwhy.planning.commands import SHELL, growing, job_params
 from commonwhy.planning.fingerprints import PACKAGE

@@ -7,6 +7,8 @@ import pytest
 
 from support import ROOT
 
+IMPORTS = "from commonwhy.machine.runs import *; from commonwhy.machine.gpus import *"
+
 
 @pytest.fixture
 def start(tmp_path):
@@ -14,7 +16,7 @@ def start(tmp_path):
     started = []
 
     def starting(code, **env):
-        script = f"from commonwhy.machine import *\n{code}\nimport sys; sys.stdout.flush(); sys.stdin.read()"
+        script = f"{IMPORTS}\n{code}\nimport sys; sys.stdout.flush(); sys.stdin.read()"
         environment = os.environ | {"PYTHONPATH": str(ROOT / "workflow_scripts")} | env
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
         started.append(

@@ -12,7 +12,8 @@ import sys
 import typing
 
 from commonwhy.errors import UserError
-from commonwhy.machine import die_with_run, take_gpu
+from commonwhy.machine.gpus import take_gpu
+from commonwhy.machine.runs import die_with_run
 from commonwhy.records import decode
 
 QUIET_LIBRARIES = {

@@ -1,6 +1,10 @@
 """Where a run's results lie. The cache and a published folder have the same layout."""
 
 from dataclasses import dataclass
+from pathlib import Path
+
+NOTES = Path(".snakemake/commonwhy")
+"""What we keep beside Snakemake's own notes: claims, and the hashes of local sources."""
 
 RUN = "run.json"
 DEV_PREDICTIONS = "dev.jsonl.gz"

@@ -7,10 +7,10 @@ from functools import cache
 from pathlib import Path
 
 from commonwhy.files import sha256, text_hash, visible_files
+from commonwhy.layout import NOTES
 
 PACKAGE = Path(__file__).parents[1]
 IMPORT = re.compile(r"^\s*from commonwhy\.?([\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
-DIGESTS = Path(".snakemake/commonwhy")
 
 
 def _file(module: str) -> Path:
@@ -50,11 +50,11 @@ def local_hash(path: Path) -> str | None:
         return None
     files = visible_files(path) if path.is_dir() else [path]
     stamp = text_hash(*((file, (stat := file.stat()).st_size, stat.st_ctime_ns) for file in files))
-    memo = DIGESTS / text_hash(path.resolve())
+    memo = NOTES / text_hash(path.resolve())
     try:
         return json.loads(memo.read_text())[stamp]
     except (OSError, ValueError, KeyError):
         digest = sha256(path)
-    DIGESTS.mkdir(parents=True, exist_ok=True)
+    NOTES.mkdir(parents=True, exist_ok=True)
     memo.write_text(json.dumps({stamp: digest}))
     return digest

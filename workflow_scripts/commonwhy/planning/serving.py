@@ -2,8 +2,9 @@
 
 from typing import Any
 
+from commonwhy.layout import TRAINED
 from commonwhy.planning.plan import Plan, division
-from commonwhy.serving.folder import Serving
+from commonwhy.serving.folder import PREFERRED, Serving
 
 
 def served(plan: Plan) -> list[str]:
@@ -36,3 +37,14 @@ def bundle_settings(plan: Plan, name: str) -> dict[str, Any]:
 def predict_settings(plan: Plan, task: str) -> dict[str, Any]:
     own = plan.settings.own(task)
     return {"name": own.predict, "columns": own.columns, "hardware": plan.settings.hardware}
+
+
+def timing_inputs(plan: Plan) -> dict[str, list[str]]:
+    """The model that each command would take, with its test split."""
+    inputs = {}
+    for task, model, test in (("socialiqa", "answerer", "questions"), ("trip", "checker", "pairs")):
+        names = [name for name in served(plan) if plan.experiment(name).task == task]
+        chosen = [name for name in (*PREFERRED[task], *names) if name in names][:1]
+        inputs[model] = [f"{plan.root}/{TRAINED}/{name}" for name in chosen]
+        inputs[test] = [plan.data(task, "test") for _ in chosen]
+    return inputs

@@ -25,6 +25,7 @@ class Benchmarks(Strict):
     stories: int = setting(8, ge=1)
     questions: int = setting(16, ge=1)
     objects: int = setting(512, ge=1)
+    inputs: list[int] = setting([1, 100], min_length=1)
     released_objects: str | None = None
 
 

@@ -100,7 +100,9 @@ def table_files(plan: Plan, *names: str) -> list[str]:
 
 
 def benchmarks(plan: Plan) -> list[str]:
-    return table_files(plan, "speed", *["objects"] * bool(plan.settings.benchmarks.released_objects))
+    return table_files(
+        plan, "speed", "commands", *["objects"] * bool(plan.settings.benchmarks.released_objects)
+    )
 
 
 def figures(plan: Plan) -> list[str]:
@@ -136,7 +138,7 @@ def to_publish(plan: Plan) -> dict[str, list[str]]:
         "gold": [*(file for task in scored for file in plan.splits(task)), *labels],
         "counts": list(filter(_exists, counts(plan))),
         "timings": list(filter(_exists, timings(plan))),
-        "tables": list(filter(_exists, table_files(plan, "objects"))),
+        "tables": list(filter(_exists, table_files(plan, "objects", "commands"))),
     }
 
 

@@ -115,7 +115,7 @@ def fit(
         log.info("Resuming after step %d of %d.", done, total)
 
     log.info("Training on %s: %d examples, %d steps.", device, len(train), total)
-    started = time.monotonic() - seconds
+    started, commit = time.monotonic() - seconds, provenance.commit()
     batches = shuffled_batches([model.length(example) for example in train], trial.batch_size, trial.seed)
     progress = tqdm(islice(batches, done, total), "train", total, initial=done, unit="step")
     model.train(schedule.dropout)
@@ -168,7 +168,7 @@ def fit(
         chosen_step=best_step,
         seconds=round(time.monotonic() - started, 1),
         device=str(device),
-        commit=provenance.commit(),
+        commit=commit,
         packages=provenance.packages(),
     )
 

@@ -1,0 +1,1 @@
+"""What the processes on a machine settle among themselves: which runs are alive, and who has which GPU."""
