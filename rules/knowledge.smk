@@ -82,6 +82,7 @@ rule generate:
                 "shard": int(w.shard),
                 "shards": int(w.shards),
                 "share": settings.knowledge.share if w.split == "train" else 1,
+                "skip": settings.knowledge.skip if w.split == "train" else 0,
                 "prompt": settings.knowledge.prompt,
                 "max_tokens": settings.knowledge.max_tokens,
                 "hardware": settings.hardware,

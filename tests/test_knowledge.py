@@ -51,7 +51,7 @@ def test_shards_cover_each_context_once_and_record_their_method(object_model, qu
     write_records(data := tmp_path / "questions.jsonl", questions)
     for shard in range(2):
         files = [tmp_path / f"{name}{shard}" for name in ("objects", "method", "counts")]
-        generate(object_model, data, 1.0, "xNeed", shard, 2, PROMPT, 8, CPU, "", *files)
+        generate(object_model, data, 1.0, 0, "xNeed", shard, 2, PROMPT, 8, CPU, "", *files)
     heads = [row.head for row in read_records(Inference, *tmp_path.glob("objects*"))]
     assert sorted(heads) == sorted({question.context for question in questions})
     method = read_json(Generation, tmp_path / "method0")
@@ -71,7 +71,7 @@ def test_interrupted_generation_repeats_one_piece(object_model, questions, tmp_p
 
     def run(folder):
         files = [tmp_path / folder / name for name in ("objects", "method", "counts")]
-        generate(object_model, data, 1.0, "xNeed", 0, 1, PROMPT, 8, CPU, "", *files)
+        generate(object_model, data, 1.0, 0, "xNeed", 0, 1, PROMPT, 8, CPU, "", *files)
         return {path.name: path.read_bytes() for path in (tmp_path / folder).iterdir()}
 
     whole = run("whole")

@@ -13,6 +13,7 @@ from commonwhy.data.questions import share_of
 from commonwhy.data.socialiqa import find_split, read_socialiqa
 from commonwhy.data.states import ATTRIBUTES, pack, split_transition, unpack
 from commonwhy.data.trip import hold_out, read_trip
+from commonwhy.data.questions import share_of
 from commonwhy.errors import UserError
 from commonwhy.qa.predictions import Answer
 from commonwhy.records import read_records
@@ -124,3 +125,8 @@ def test_both_official_socialiqa_layouts_agree(real_data, tmp_path):
         found.append(read_socialiqa(find_split(tmp_path / name, "dev")))
     assert len(found[0]) == 1954
     assert [question.answer for question in found[0]] == [question.answer for question in found[1]]
+
+
+def test_shares_are_nested_and_a_skipped_one_is_left_out(questions):
+    quarter, half, after = (share_of(questions, *part) for part in ((0.25,), (0.5,), (0.25, 0.25)))
+    assert sorted(quarter + after, key=lambda question: question.id) == half and len(after) == 6

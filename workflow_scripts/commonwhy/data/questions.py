@@ -48,7 +48,8 @@ class Query:
         return Question(index, self.context, self.question, list(self.choices), UNLABELLED)
 
 
-def share_of(questions: Sequence[Question], share: float) -> list[Question]:
+def share_of(questions: Sequence[Question], share: float, skip: float = 0.0) -> list[Question]:
     """A fixed sample. A smaller share lies within a larger one, so both can use the same objects."""
     order = sorted(questions, key=lambda question: stable_seed(question.id))
-    return sorted(order[: math.ceil(share * len(order))], key=lambda question: question.id)
+    chosen = order[math.ceil(skip * len(order)) :][: math.ceil(share * len(order))]
+    return sorted(chosen, key=lambda question: question.id)

@@ -40,6 +40,7 @@ def generate(
     model: Path,
     questions: Path,
     share: float,
+    skip: float,
     relation: str,
     shard: int,
     shards: int,
@@ -52,7 +53,7 @@ def generate(
     counts: Path,
 ) -> None:
     """One relation, for one shard of a split's contexts."""
-    contexts = {question.head for question in share_of(read_records(Question, questions), share)}
+    contexts = {question.head for question in share_of(read_records(Question, questions), share, skip)}
     heads = sorted((c for c in contexts if stable_seed(c) % shards == shard), key=lambda c: (len(c), c))
     decoder = open_decoder(model, hardware)
     how = Generation(sha256(model), prompt, "greedy", max_tokens, str(decoder.device))

@@ -23,6 +23,7 @@ class Knowledge(Strict):
     finetune: Finetuning | None = None
     relations: list[str] = setting(list(SOCIAL_RELATIONS), min_length=1)
     share: float = setting(1.0, gt=0, le=1)
+    skip: float = setting(0.0, ge=0, lt=1)
     shards: int = setting(1, ge=1)
     prompt: str = "{head} {relation} [GEN]"
     max_tokens: int = setting(24, ge=1)

@@ -189,8 +189,10 @@ class Plan:
     def training_settings(self, name: str, seed: str, rate: str, batch: str) -> dict[str, Any]:
         experiment = self.experiment(name)
         trial = Trial(float(rate), int(batch), int(seed), _part(Schedule, experiment), self.settings.hardware)
-        design = _part(QuestionDesign if experiment.task == "socialiqa" else StoryDesign, experiment)
-        return {"share": experiment.share, "design": design, "trial": trial}
+        if experiment.task == "trip":
+            return {"share": experiment.share, "design": _part(StoryDesign, experiment), "trial": trial}
+        skip = self.settings.knowledge.skip * experiment.has_steps
+        return {"share": experiment.share, "skip": skip, "design": _part(QuestionDesign, experiment), "trial": trial}
 
     def unused_modules(self, row: str) -> tuple[str, ...]:
         experiment = self.experiment(row)

@@ -60,6 +60,7 @@ def train(
     dev: Path,
     objects: list[Path],
     share: float,
+    skip: float,
     design: QuestionDesign,
     trial: Trial,
     code: str,
@@ -67,14 +68,14 @@ def train(
 ) -> None:
     """`start` is the grid of a model trained without steps, if training starts from one."""
     inferences = read_inferences(objects)
-    examples = with_steps(share_of(read_records(Question, train), share), inferences)
+    examples = with_steps(share_of(read_records(Question, train), share, skip), inferences)
     held_out = with_steps(read_records(Question, dev), inferences)
     torch.manual_seed(trial.seed)
     network = build(design, lambda name: Encoder(encoder if name == "encoder" else step_encoder[0]))
     if start:
         network.start_from(load(best_trial(start)).answers)
     inputs = [encoder, *step_encoder, *start, train, dev, *objects]
-    with Checkpoint(model, inputs, share, design, trial, code) as checkpoint:
+    with Checkpoint(model, inputs, share, skip, design, trial, code) as checkpoint:
         history = fit(network, examples, held_out, trial, checkpoint)
         if not network.evaluated or history.chosen is not history.curve[-1]:
             with choose_device(trial.hardware).inference(network):
