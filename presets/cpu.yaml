@@ -4,7 +4,7 @@ knowledge:
   skip: 0.1  # what packed_plain has seen
 
 explanations:
-  labels: null
+  labels: step_labels
 
 experiments:
   baseline: {model: baseline, encoder: minilm, epochs: 3, batch_size: 32, learning_rate: 1.0e-4}

@@ -8,6 +8,9 @@ knowledge:
     ObjectUse,
   ]
 
+explanations:
+  labels: step_labels
+
 augment:
   stories: implausible
 

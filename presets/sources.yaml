@@ -24,6 +24,7 @@ sources:
   nltk_tagger:
     location: https://raw.githubusercontent.com/nltk/nltk_data/550b6625bcef1f2abff2ff770a5a0d272c9c6b2a/packages/taggers/averaged_perceptron_tagger_eng.zip
     checksum: git-blob:b792e19546a5711218a05f4029ef17c8d62cd839
+  step_labels: packaged:labels/socialiqa.jsonl  # ours, model-labelled
   stanza_english: stanza:en
 
   comet: mismayil/comet-bart-ai2

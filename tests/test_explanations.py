@@ -135,7 +135,9 @@ def test_a_trained_model_ranks_the_frozen_steps_and_not_its_own(files, tmp_path,
     control = name == "baseline"
     design, for_steps = QuestionDesign(name, False, "e" * (name == "packed") or None), [tiny("roberta")]
     model = tmp_path / "model"
-    jobs.train(tiny(), for_steps, [], dev, dev, objects * (not control), 1, 0, design, trial(steps=3), "", model)
+    jobs.train(
+        tiny(), for_steps, [], dev, dev, objects * (not control), 1, 0, design, trial(steps=3), "", model
+    )
     labels = labelled(questions[2], [0, 0, 0, 0])
     labels.steps[:] = [Marked("oWant", questions[2].choices[0], -1, 2), Marked("Causes", "rain", -1, 1)]
     write_records(tmp_path / "labels", [labels])

@@ -13,7 +13,6 @@ from commonwhy.data.questions import share_of
 from commonwhy.data.socialiqa import find_split, read_socialiqa
 from commonwhy.data.states import ATTRIBUTES, pack, split_transition, unpack
 from commonwhy.data.trip import hold_out, read_trip
-from commonwhy.data.questions import share_of
 from commonwhy.errors import UserError
 from commonwhy.qa.predictions import Answer
 from commonwhy.records import read_records

@@ -192,7 +192,12 @@ class Plan:
         if experiment.task == "trip":
             return {"share": experiment.share, "design": _part(StoryDesign, experiment), "trial": trial}
         skip = self.settings.knowledge.skip * experiment.has_steps
-        return {"share": experiment.share, "skip": skip, "design": _part(QuestionDesign, experiment), "trial": trial}
+        return {
+            "share": experiment.share,
+            "skip": skip,
+            "design": _part(QuestionDesign, experiment),
+            "trial": trial,
+        }
 
     def unused_modules(self, row: str) -> tuple[str, ...]:
         experiment = self.experiment(row)
