@@ -23,6 +23,9 @@ experiments:
     freeze_embeddings: true
     freeze_layers: 14
     test: false
+  packed:
+    {<<: *plain, relations: null, step_encoder: minilm, start_from: packed_plain, compare_to: packed_plain, share: 0.09,
+     learning_rate: 3.0e-5, test: true}
 
   # Like for like: one small encoder, and both latent models from the same trained baseline.
   baseline_small: &small
@@ -30,6 +33,7 @@ experiments:
      freeze_embeddings: true, control: true}
   latent: &latent
     {<<: *small, model: latent, control: false, start_from: baseline_small, compare_to: baseline_small, share: 0.09}
+  packed_small: {<<: *latent, model: packed, head_learning_rate: 3.0e-4, compare_to: latent}
 
   story:
     model: story

@@ -39,6 +39,33 @@ MEANINGS = {
 }
 """Each relation as a sentence. "They" is whoever acts in the context."""
 
+QUESTIONS = {
+    "xWant": "What will they want to do next?",
+    "oWant": "What will others want to do next?",
+    "HasSubEvent": "What do they do while doing this?",
+    "xReact": "How would they feel afterwards?",
+    "oReact": "How would others feel as a result?",
+    "Causes": "What does this cause?",
+    "xAttr": "How would you describe them?",
+    "xReason": "Why did they do this?",
+    "HinderedBy": "What could prevent this?",
+    "xIntent": "Why did they want to do this?",
+    "xNeed": "What did they need to do before this?",
+    "isFilledBy": "What thing is involved?",
+    "isAfter": "What happened before this?",
+    "xEffect": "What will happen to them?",
+    "oEffect": "What will happen to others?",
+    "isBefore": "What will happen next?",
+    "AtLocation": "Where is it found?",
+    "CapableOf": "What can it do?",
+    "Desires": "What does it desire?",
+    "HasProperty": "What is it like?",
+    "MadeUpOf": "What is it made of?",
+    "NotDesires": "What does it not desire?",
+    "ObjectUse": "What is it used for?",
+}
+"""Each relation as the question that its object answers."""
+
 RELATIONS = tuple(MEANINGS)
 _SPELLINGS = {relation.lower(): relation for relation in RELATIONS}
 

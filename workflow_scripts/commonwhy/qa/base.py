@@ -54,15 +54,17 @@ class QuestionModel(Trainable[Example]):
     """What the latest `evaluate` found."""
 
     def log_joint(self, batch: Sequence[Example]) -> list[Tensor]:
-        """For each question, log P(step, answer) as [step, choice]. Without steps, there is one row."""
+        """For each question, log P(step, answer) as [step, choice]. A last row may stand for no step."""
         raise NotImplementedError
 
-    def log_joint_and_text(self, batch: Sequence[Example]) -> tuple[list[Tensor], list[Tensor] | None]:
-        """Also the choices' logits without any step, if the model has those."""
+    def log_joint_and_prior(self, batch: Sequence[Example]) -> tuple[list[Tensor], list[Tensor] | None]:
+        """Also the steps' log-prior, where that is not the joint's sum over the choices."""
         return self.log_joint(batch), None
 
-    def start_from(self, trained: Scorer) -> None:
-        self.answers.load_state_dict(trained.state_dict())
+    def begin(self, trained: Scorer | None) -> None:
+        """Set the weights that training starts from."""
+        if trained:
+            self.answers.load_state_dict(trained.state_dict())
 
     def length(self, example: Example) -> int:
         return len(example.question.context) + len(example.question.question)
@@ -75,14 +77,14 @@ class QuestionModel(Trainable[Example]):
         found: dict[int, Joint] = {}
         shown = tqdm(order, "predict", unit="question", leave=False, disable=len(order) < SHOWN)
         for rows in pieces_of(shown, PREDICTION_BATCH):
-            joints, by_text = self.log_joint_and_text([examples[row] for row in rows])
+            joints, priors = self.log_joint_and_prior([examples[row] for row in rows])
             for place, (row, joint) in enumerate(zip(rows, joints, strict=True)):
                 found[row] = Joint(
                     examples[row].question.id,
                     [step.relation for step in examples[row].steps],
                     [step.object for step in examples[row].steps],
                     joint.double().round(decimals=DECIMALS).tolist(),
-                    int(by_text[place].argmax()) if by_text else None,
+                    priors[place].double().round(decimals=DECIMALS).tolist() if priors else None,
                 )
         return [found[row] for row in range(len(examples))]
 

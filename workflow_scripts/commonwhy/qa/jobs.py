@@ -72,8 +72,7 @@ def train(
     held_out = with_steps(read_records(Question, dev), inferences)
     torch.manual_seed(trial.seed)
     network = build(design, lambda name: Encoder(encoder if name == "encoder" else step_encoder[0]))
-    if start:
-        network.start_from(load(best_trial(start)).answers)
+    network.begin(load(best_trial(start)).answers if start else None)
     inputs = [encoder, *step_encoder, *start, train, dev, *objects]
     with Checkpoint(model, inputs, share, skip, design, trial, code) as checkpoint:
         history = fit(network, examples, held_out, trial, checkpoint)

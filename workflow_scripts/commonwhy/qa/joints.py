@@ -22,9 +22,9 @@ class Joint:
     relations: list[str]
     objects: list[str]
     log_probabilities: list[list[float]]
-    """Of each step with each choice. Without steps, there is one row."""
-    without_steps: int | None = None
-    """The answer of `packed` when it is given no step."""
+    """Of each step with each choice. A row after those of the steps stands for having none."""
+    log_prior: list[float] | None = None
+    """Where it is not the sum over the choices."""
     format: int = FORMAT_VERSION
 
     @property
@@ -36,13 +36,20 @@ class Joint:
         return int(self.choices.argmax())
 
     @property
+    def without_steps(self) -> int | None:
+        """The answer that `packed` gives when it has no step."""
+        return None if self.log_prior is None else int(np.argmax(self.log_probabilities[-1]))
+
+    @property
     def prior(self) -> Array:
-        return _normalised(np.array(self.log_probabilities)).sum(1)
+        return (
+            np.exp(self.log_prior) if self.log_prior else _normalised(np.array(self.log_probabilities)).sum(1)
+        )
 
     @property
     def posterior(self) -> Array:
-        """Given the predicted answer."""
-        return _normalised(np.array(self.log_probabilities)[:, self.answer])
+        """Over the steps, given the predicted answer."""
+        return _normalised(np.array(self.log_probabilities)[: len(self.relations) or 1, self.answer])
 
     @property
     def ranking(self) -> list[int]:
@@ -51,7 +58,11 @@ class Joint:
     def falls(self) -> Array:
         """For each of two or more steps, how far the answer's probability falls without it."""
         joint, answer = np.array(self.log_probabilities), self.answer
-        without = [_normalised(np.delete(joint, step, 0))[:, answer].sum() for step in range(len(joint))]
+        without = []
+        for step in range(count := len(self.relations)):
+            rest = np.delete(joint, step, 0)
+            rest[: count - 1] -= np.log(np.delete(self.prior, step).sum())  # the others take up its prior
+            without.append(_normalised(rest)[:, answer].sum())
         return self.choices[answer] - np.array(without)
 
     def prediction(self) -> Answer:

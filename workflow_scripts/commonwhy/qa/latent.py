@@ -20,9 +20,10 @@ class Latent(QuestionModel):
         self.relations, self.answers = Scorer(relation_encoder), Scorer(answer_encoder)
         self.object_likelihood = object_likelihood
 
-    def start_from(self, trained: Scorer) -> None:
-        super().start_from(trained)
-        self.relations.encoder.load_state_dict(trained.encoder.state_dict())
+    def begin(self, trained: Scorer | None) -> None:
+        super().begin(trained)
+        if trained:
+            self.relations.encoder.load_state_dict(trained.encoder.state_dict())
 
     def log_joint(self, batch: Sequence[Example]) -> list[Tensor]:
         cases = [(example.question, example.steps or [NO_STEP]) for example in batch]

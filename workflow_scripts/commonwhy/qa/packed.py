@@ -1,11 +1,12 @@
 """`packed`: the latent step and the answer, from one sequence that holds each text once.
 
-    P(step, choice) ∝ P(step | context, question) · P(choice | step) · P(choice | context, question)
+    P(step, choice) ∝ P(step | context, question) · support(choice | step) · P(choice | context, question)
 
 The middle factor reads the object and the choice alone. With no context to lean on, it can give a choice
-weight only through a step that speaks for that choice.
+weight only through a step that speaks for that choice. One more term stands for having no step at all.
 """
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,17 +14,22 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor, nn
 
-from commonwhy.data.atomic import RELATIONS
+from commonwhy.data.atomic import QUESTIONS, RELATIONS
 from commonwhy.data.questions import Question
 from commonwhy.qa.base import Example, QuestionModel, Scorer, marginal_loss
 from commonwhy.qa.packing import Pack, read_packs
 from commonwhy.training.device import send
 from commonwhy.training.encoder import Encoder
 
-SHARPNESS = 10.0
-"""From the cosine of an object and a choice to a logit."""
-UNRELATED = 0.4
-"""The cosine at which a step is as likely to speak for no choice as for that one."""
+# These were chosen on dev. They turn cosines into logits:
+SHARPNESS = 20.0
+"""…of which choice an object speaks for;"""
+RELEVANCE, RELATED = 10.0, 0.5
+"""…of whether it bears on that choice at all, which is even odds at the cosine RELATED;"""
+FIT, PERSON = 3.0, 0.5
+"""…and, at the start of training, of a relation for a question, with PERSON more if it is about them."""
+NO_STEP = 0.3
+"""The weight of no step. Without it, objects that bear on nothing would still sway the answer."""
 GAIN = 20.0
 """Brings a vector of length 1 to the size that the other heads read, so that one learning rate suits all."""
 BALANCE = 1.0
@@ -52,8 +58,14 @@ class Reading:
     def joint(self) -> Tensor:
         if not len(self.prior):
             return self.by_text[None]
-        cosines = nn.functional.pad(self.objects @ self.choices.T, (0, 1), value=UNRELATED)
-        joint = self.prior[:, None] + (SHARPNESS * cosines).log_softmax(1)[:, :-1] + self.by_text
+        cosines = self.objects @ self.choices.T
+        support = (SHARPNESS * cosines).log_softmax(1) + nn.functional.logsigmoid(
+            RELEVANCE * (cosines - RELATED)
+        )
+        joint = (
+            nn.functional.pad(self.prior[:, None] + support, (0, 0, 0, 1), value=math.log(NO_STEP))
+            + self.by_text
+        )
         return joint - joint.logsumexp((0, 1))
 
 
@@ -66,8 +78,17 @@ class Packed(QuestionModel):
             step_encoder.requires_grad_(False)
         self.object_likelihood = object_likelihood
         self.relations = nn.Linear((step_encoder or encoder).width, 2 * len(RELATIONS))
-        nn.init.zeros_(self.relations.weight)
-        nn.init.zeros_(self.relations.bias)
+
+    @torch.no_grad()
+    def begin(self, trained: Scorer | None) -> None:
+        """The prior starts from what each relation means. Answers alone teach it too little of that."""
+        super().begin(trained)
+        meanings = (
+            (self.step_encoder or self.answers.encoder).eval().sentences([QUESTIONS[r] for r in RELATIONS])
+        )
+        about_actor = torch.tensor([{"x": 1.0, "o": -1.0}.get(relation[0], 0.0) for relation in RELATIONS])
+        self.relations.weight.copy_(FIT / GAIN * meanings.repeat(2, 1))
+        self.relations.bias.copy_(PERSON * torch.cat([about_actor, -about_actor]))
 
     def _add_choices(self, packs: list[Pack], questions: Sequence[Question]) -> None:
         encoder = self.answers.encoder
@@ -122,12 +143,12 @@ class Packed(QuestionModel):
         return Reading(by_text, prior.log_softmax(0), objects, choices)
 
     def log_joint(self, batch: Sequence[Example]) -> list[Tensor]:
-        return self.log_joint_and_text(batch)[0]
+        return self.log_joint_and_prior(batch)[0]
 
-    def log_joint_and_text(self, batch: Sequence[Example]) -> tuple[list[Tensor], list[Tensor] | None]:
+    def log_joint_and_prior(self, batch: Sequence[Example]) -> tuple[list[Tensor], list[Tensor] | None]:
         readings = self.read(batch)
         with torch.autocast(readings[0].prior.device.type, enabled=False):
-            return [reading.joint() for reading in readings], [reading.by_text for reading in readings]
+            return [reading.joint() for reading in readings], [reading.prior for reading in readings]
 
     def losses(self, batch: Sequence[Example]) -> dict[str, Tensor]:
         readings = self.read(batch)
@@ -145,7 +166,7 @@ def _step_losses(batch: Sequence[Example], readings: Sequence[Reading]) -> dict[
     first, total, use = 0, choices.new_zeros(()), choices.new_zeros(len(RELATIONS))
     for example, reading in zip(batch, readings, strict=True):
         if example.steps:
-            given_step = (SHARPNESS * reading.objects @ choices.T).log_softmax(1)
+            given_step = (RELEVANCE * reading.objects @ choices.T).log_softmax(1)
             total = total - (reading.prior + given_step[:, first + example.question.answer]).logsumexp(0)
             relations = send([RELATIONS.index(step.relation) for step in example.steps], use)
             use = use.index_add(0, relations, reading.prior.exp())
