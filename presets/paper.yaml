@@ -21,9 +21,13 @@ experiments:
     epochs: 5
     learning_rate: [5.0e-6, 1.0e-5, 3.0e-5, 5.0e-5]
     batch_size: [1, 2, 3, 4, 8]
+    control: true
   latent:
     {model: latent, encoder: bert_base, epochs: 5, learning_rate: 1.0e-5, batch_size: [1, 2, 3],
      compare_to: baseline}
+  packed:
+    {model: packed, encoder: deberta_nli, step_encoder: minilm, epochs: 2, batch_size: 16, learning_rate: 1.0e-5,
+     head_learning_rate: 1.0e-4, compare_to: latent}
 
   tiered: &tiered
     model: tiered

@@ -1,11 +1,15 @@
 """What is published in results/reference must open, and must follow from its own predictions."""
 
+import shutil
+from collections import Counter
+
 import yaml
 
 from commonwhy.counts import Count
 from commonwhy.data.archives import unpack
 from commonwhy.data.socialiqa import find_split, read_socialiqa
 from commonwhy.data.trip import read_trip
+from commonwhy.explanations.labels import Labelled
 from commonwhy.qa.predictions import Answer
 from commonwhy.records import read_records, write_records
 from commonwhy.reporting.render import write_table
@@ -15,6 +19,7 @@ from commonwhy.stories.predictions import Prediction
 from support import ROOT
 
 REFERENCE = ROOT / "results/reference"
+LABELS = ROOT / "presets/labels/socialiqa.jsonl"
 
 
 def test_every_published_run_opens_whole():
@@ -34,8 +39,16 @@ def test_the_published_tables_follow_from_the_published_predictions(real_data, t
         write_records(tmp_path / f"gold/trip/{split}.jsonl", pairs)
         questions = read_socialiqa(find_split(tmp_path / "archive", split))
         write_records(tmp_path / f"gold/socialiqa/{split}.jsonl", questions)
+    shutil.copy(LABELS, tmp_path / "gold/socialiqa/labels.jsonl")
     gold, counts = list(tmp_path.glob("gold/*/*")), read_records(Count, REFERENCE / "counts.jsonl")
     for name, table in make_tables(load_rows(records_in(REFERENCE)), gold, counts, "cpu", {}).items():
         write_table(table, [rebuilt := tmp_path / f"{name}.tsv"])
         published = REFERENCE / "tables" / rebuilt.name
         assert sorted(rebuilt.read_text().splitlines()) == sorted(published.read_text().splitlines())
+
+
+def test_the_shipped_labels_keep_to_the_protocol():
+    labels = read_records(Labelled, LABELS)
+    assert Counter(row.split for row in labels if row.reading == 1) == {"test": 500, "dev": 150}
+    assert sum(row.reading == 2 for row in labels) == 50
+    assert {sum(step.mark > 0 for step in row.steps) for row in labels} <= {0, 1, 2, 3}

@@ -25,8 +25,9 @@ def queued(folder):
 
 def test_the_demo_runs_on_slurm_and_a_cancelled_job_resumes_with_more_memory(tmp_path):
     folder = quick_checkpoints(copy_checkout(tmp_path), seconds=2)
+    (folder / "config.yaml").write_text("experiments: {baseline: {epochs: 4}}")
     with ThreadPoolExecutor() as pool:
-        run = pool.submit(snakemake, folder, *SUBMIT, "--config", "experiments={baseline: {epochs: 6}}")
+        run = pool.submit(snakemake, folder, *SUBMIT)
         checkpoints = "results/demo/models/socialiqa/baseline/*/[!.]*.checkpoint"
         wait_for(lambda: run.done() or any(folder.glob(checkpoints)), seconds=3600)
         assert not run.done(), run.result()
