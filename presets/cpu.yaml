@@ -1,6 +1,6 @@
 # Real results on the official data, sized for a CPU.
 knowledge:
-  share: 0.09
+  share: 0.1
   skip: 0.1  # what packed_plain has seen
 
 explanations:

@@ -35,8 +35,8 @@ graphs:
 
 experiments:
   baseline: {model: baseline, encoder: minilm, epochs: 2, learning_rate: 1.0e-4}
-  latent: &latent {model: latent, encoder: minilm, epochs: 1, start_from: baseline, compare_to: baseline}
-  packed: {<<: *latent, model: packed, epochs: 2, head_learning_rate: 1.0e-2}
+  latent: &latent {model: latent, encoder: minilm, epochs: 2, learning_rate: 1.0e-4, compare_to: baseline}
+  packed: {<<: *latent, model: packed, head_learning_rate: 3.0e-4}
   tiered: &tiered
     {model: tiered, encoder: minilm, steps: 24, evaluations: 2, batch_size: 2, learning_rate: 1.0e-4}
   tiered_both: {<<: *tiered, augment: [eda, translation], compare_to: tiered}

@@ -149,3 +149,12 @@ def test_the_rule_goes_by_the_wording(question, relation):
 
 def test_the_likelihood_baseline_ranks_by_the_object_model():
     assert [step.relation for step in by_likelihood(STEPS)] == ["xWant", "xAttr", "xNeed"]
+
+
+@pytest.mark.parametrize("name", ["latent", "packed"])
+def test_a_model_starts_from_a_trained_one(tiny, name):
+    trained, model = make(tiny, "baseline").answers, make(tiny, name)
+    for weight in trained.parameters():
+        torch.nn.init.normal_(weight)
+    model.begin(trained)
+    assert all(map(torch.equal, model.answers.parameters(), trained.parameters()))

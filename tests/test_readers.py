@@ -129,3 +129,4 @@ def test_both_official_socialiqa_layouts_agree(real_data, tmp_path):
 def test_shares_are_nested_and_a_skipped_one_is_left_out(questions):
     quarter, half, after = (share_of(questions, *part) for part in ((0.25,), (0.5,), (0.25, 0.25)))
     assert sorted(quarter + after, key=lambda question: question.id) == half and len(after) == 6
+    assert share_of(questions, 1, 0.25) == questions

@@ -36,7 +36,9 @@ def run(tmp_path, tiny):
 
 def test_repeating_the_command_mends_a_killed_run_and_spares_a_live_one(run, tmp_path):
     first = run("broken")
-    wait_for(lambda: any((tmp_path / "broken").glob("results/demo/models/*/*/*/[!.]*.checkpoint")))
+    checkpoints = "results/demo/models/*/*/*/[!.]*.checkpoint"
+    wait_for(lambda: first.poll() is not None or any((tmp_path / "broken").glob(checkpoints)))
+    assert first.poll() is None, first.communicate()[0]
     os.killpg(first.pid, signal.SIGSTOP)
     assert "cannot be locked" in run("broken").communicate()[0]
     os.killpg(first.pid, signal.SIGKILL)

@@ -5,7 +5,8 @@ import pytest
 import torch
 
 from commonwhy.benchmarks.padded import Padded
-from commonwhy.benchmarks.speed import write_speed
+from commonwhy.benchmarks.stories import time_story_models
+from commonwhy.benchmarks.timing import write_speed
 from commonwhy.data.states import ATTRIBUTES, DEFAULTS, PHASES, unpack
 from commonwhy.data.stories import Story
 from commonwhy.errors import UserError
@@ -200,7 +201,8 @@ def test_the_padded_layout_is_that_of_the_authors(tiny, trip):
 
 def test_the_speed_table_has_its_rows_and_columns(tiny, trip, tmp_path):
     write_records(data := tmp_path / "pairs.jsonl", trip["dev"])
-    write_speed(tiny(), [data], data, 1, CPU, [tmp_path / "speed.tsv"])
+    time_story_models(tiny(), [data], data, 1, 2, CPU, tmp_path / "timings")
+    write_speed([tmp_path / "timings"], [tmp_path / "speed.tsv"])
     header, *rows = (line.split("\t") for line in (tmp_path / "speed.tsv").read_text().splitlines())
     assert header == ["task", "baseline", "baseline_seconds", "seconds", "ratio"]
     assert [row[0] for row in rows] == [

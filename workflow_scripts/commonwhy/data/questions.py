@@ -51,5 +51,6 @@ class Query:
 def share_of(questions: Sequence[Question], share: float, skip: float = 0.0) -> list[Question]:
     """A fixed sample. A smaller share lies within a larger one, so both can use the same objects."""
     order = sorted(questions, key=lambda question: stable_seed(question.id))
-    chosen = order[math.ceil(skip * len(order)) :][: math.ceil(share * len(order))]
+    start = math.ceil(skip * len(order))
+    chosen = (order[start:] + order[:start])[: math.ceil(share * len(order))]
     return sorted(chosen, key=lambda question: question.id)

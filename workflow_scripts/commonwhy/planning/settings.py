@@ -77,6 +77,8 @@ def problems(settings: Settings) -> Iterator[str]:
         if name.endswith("_parsed"):
             yield f"experiments.{name}: the ending _parsed is kept for `entities: parsed`"
         yield from (f"experiments.{name}.{problem}" for problem in _experiment_problems(experiment, settings))
+    for name, experiment in chosen.items():
+        yield from (f"experiments.{name}.{problem}" for problem in _unmet_needs(experiment, settings))
 
 
 def _experiment_problems(experiment: Experiment, settings: Settings) -> Iterator[str]:
@@ -98,6 +100,10 @@ def _experiment_problems(experiment: Experiment, settings: Settings) -> Iterator
     other = settings.experiments.get(experiment.compare_to or "")
     if experiment.compare_to and (other is None or other.task != experiment.task):
         yield f"compare_to: there is no {experiment.task} experiment {experiment.compare_to!r}"
+
+
+def _unmet_needs(experiment: Experiment, settings: Settings) -> Iterator[str]:
+    """What only an experiment that is to run needs of the other settings."""
     start = settings.experiments.get(experiment.start_from or "")
     if experiment.start_from and not (
         start
