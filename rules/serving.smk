@@ -18,7 +18,11 @@ rule bundle:
         mem_mb=growing(8000),
         runtime="1h",
     params:
-        **job("serving.bundle:bundle", lambda w: serving.bundle_settings(plan, w.name)),
+        **job(
+            "serving.bundle:bundle",
+            lambda w: serving.bundle_settings(plan, w.name),
+            lambda w: plan.unused_modules(w.name),
+        ),
     shell:
         SHELL
 
@@ -39,7 +43,11 @@ rule ask:
         mem_mb=growing(8000),
         runtime="4h",
     params:
-        **job("serving.jobs:ask", lambda w: serving.predict_settings(plan, "socialiqa")),
+        **job(
+            "serving.jobs:ask",
+            lambda w: serving.predict_settings(plan, "socialiqa"),
+            lambda w: plan.unused_modules(w.name),
+        ),
     shell:
         SHELL
 
@@ -53,4 +61,8 @@ use rule ask as check with:
     log:
         f"{OUT}/logs/check/{{name}}.log",
     params:
-        **job("serving.jobs:check", lambda w: serving.predict_settings(plan, "trip")),
+        **job(
+            "serving.jobs:check",
+            lambda w: serving.predict_settings(plan, "trip"),
+            lambda w: plan.unused_modules(w.name),
+        ),
