@@ -24,7 +24,7 @@ LABELS = ROOT / "presets/labels/socialiqa.jsonl"
 
 def test_every_published_run_opens_whole():
     rows = load_rows(records_in(REFERENCE))
-    assert {"baseline", "latent", "tiered", "story"} <= rows.keys()
+    assert {"baseline", "latent", "packed", "tiered", "story"} <= rows.keys()
     for seeds in rows.values():
         settings = seeds[0].run.settings
         kind, n = (Prediction, 351) if settings.task == "trip" else (Answer, 2224)

@@ -1,4 +1,5 @@
 preset: cpu
+name: null
 threads: 2
 hardware: {device: auto, precision: auto}
 sources:
@@ -10,6 +11,7 @@ sources:
   wordnet: {location: nltk_data/wordnet.zip, checksum: null, revision: null, licence: null}
   stopwords: {location: nltk_data/stopwords.zip, checksum: null, revision: null, licence: null}
   nltk_tagger: {location: nltk_data/averaged_perceptron_tagger_eng.zip, checksum: null, revision: null, licence: null}
+  step_labels: {location: 'packaged:labels/socialiqa.jsonl', checksum: null, revision: null, licence: null}
   stanza_english: {location: 'stanza:en', checksum: null, revision: null, licence: null}
   comet: {location: mismayil/comet-bart-ai2, checksum: null, revision: null, licence: null}
   marian_en_es: {location: Helsinki-NLP/opus-mt-en-es, checksum: null, revision: null, licence: null}
@@ -25,6 +27,8 @@ sources:
     licence: null}
   minilm: {location: sentence-transformers/all-MiniLM-L6-v2, checksum: null, revision: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41,
     licence: null}
+  mpnet: {location: sentence-transformers/all-mpnet-base-v2, checksum: null, revision: e8c3b32edf5434bc2275fc9bab85f82640a19130,
+    licence: null}
   bart_base: {location: facebook/bart-base, checksum: null, revision: aadd2ab0ae0c8268c7c9693540e9904811f36177,
     licence: null}
   t5_small: {location: google-t5/t5-small, checksum: null, revision: df1b051c49625cf57a3d0d8d3863ed4d13564fe4, licence: null}
@@ -33,16 +37,54 @@ sources:
   flan_t5_base: {location: google/flan-t5-base, checksum: null, revision: 7bcac572ce56db69c1ea7c8af255c5d7c9672fc2,
     licence: null}
   treebank: {location: ud_english_ewt, checksum: null, revision: null, licence: null}
+questions:
+  train: null
+  dev: null
+  test: null
+  predict: null
+  columns: {question: question, context: null, choices: null, label: null}
+  labels: null
+stories:
+  train: null
+  dev: null
+  test: null
+  predict: null
+  columns: {story: story, pair: pair, plausible: plausible, conflict: conflict}
+  first_sentence: null
 knowledge:
   model: bart_base
-  finetune: {epochs: 1, steps: null, evaluations: null, keep: best, head_learning_rate: null, warmup: 0.1, decay: true,
-    weight_decay: 0.0, freeze_embeddings: true, freeze_layers: 0, tuples: 16000, dev_tuples: 500, learning_rate: 0.0001,
-    batch_size: 48, seed: 0}
-  relations: [xWant, xReact, xAttr, xNeed]
-  share: 0.03
+  finetune:
+    epochs: 1
+    steps: null
+    evaluations: null
+    keep: best
+    head_learning_rate: null
+    warmup: 0.05
+    decay: true
+    weight_decay: 0.0
+    dropout: false
+    freeze_embeddings: true
+    freeze_layers: 2
+    relations: [xWant, oWant, HasSubEvent, xReact, oReact, Causes, xAttr, xReason, HinderedBy, xIntent, xNeed, isFilledBy,
+      isAfter, xEffect, oEffect, isBefore]
+    tuples: 32000
+    dev_tuples: 480
+    learning_rate: 0.00012
+    batch_size: 48
+    seed: 0
+  relations: [xWant, oWant, HasSubEvent, xReact, oReact, Causes, xAttr, xReason, HinderedBy, xIntent, xNeed, isFilledBy,
+    isAfter, xEffect, oEffect, isBefore]
+  share: 0.045
+  skip: 0.1
   shards: 1
   prompt: '{head} {relation} [GEN]'
   max_tokens: 16
+  int8: true
+explanations:
+  labels: step_labels
+  judge: mpnet
+  matcher: minilm
+  sheet: {test: 500, dev: 150, twice: 50}
 augment:
   stories: both
   eda: {copies: 3, synonyms: wordnet, replace: 0.4, insert: 0.05, swap: 0.05, delete: 0.05, seed: 0}
@@ -64,18 +106,90 @@ experiments:
     warmup: 0.1
     decay: true
     weight_decay: 0.0
-    freeze_embeddings: false
+    dropout: false
+    freeze_embeddings: true
     freeze_layers: 0
     model: baseline
     encoder: minilm
     seeds: [0]
     learning_rate: [0.0001]
     batch_size: [16]
-    share: 0.1
+    share: 0.4
     test: true
     compare_to: null
     relations: null
     object_likelihood: false
+    start_from: null
+    step_encoder: null
+    control: true
+    holdout: null
+    augment: []
+    graph: null
+    edges: parse
+    entities: [gold]
+    layers: null
+    losses: no_story
+    max_sentences: 7
+    readers: 1
+  packed_plain:
+    epochs: 1
+    steps: null
+    evaluations: null
+    keep: best
+    head_learning_rate: 0.0003
+    warmup: 0.1
+    decay: true
+    weight_decay: 0.0
+    dropout: false
+    freeze_embeddings: true
+    freeze_layers: 14
+    model: packed
+    encoder: deberta_nli
+    seeds: [0]
+    learning_rate: [4.0e-05]
+    batch_size: [8]
+    share: 0.1
+    test: false
+    compare_to: null
+    relations: []
+    object_likelihood: false
+    start_from: null
+    step_encoder: null
+    control: false
+    holdout: null
+    augment: []
+    graph: null
+    edges: parse
+    entities: [gold]
+    layers: null
+    losses: no_story
+    max_sentences: 7
+    readers: 1
+  packed:
+    epochs: 1
+    steps: null
+    evaluations: null
+    keep: best
+    head_learning_rate: 0.0003
+    warmup: 0.1
+    decay: true
+    weight_decay: 0.0
+    dropout: false
+    freeze_embeddings: true
+    freeze_layers: 14
+    model: packed
+    encoder: deberta_nli
+    seeds: [0]
+    learning_rate: [3.0e-05]
+    batch_size: [8]
+    share: 0.045
+    test: true
+    compare_to: packed_plain
+    relations: null
+    object_likelihood: false
+    start_from: packed_plain
+    step_encoder: minilm
+    control: false
     holdout: null
     augment: []
     graph: null
@@ -94,6 +208,7 @@ experiments:
     warmup: 0.1
     decay: true
     weight_decay: 0.0
+    dropout: true
     freeze_embeddings: false
     freeze_layers: 0
     model: baseline
@@ -106,6 +221,9 @@ experiments:
     compare_to: null
     relations: null
     object_likelihood: false
+    start_from: null
+    step_encoder: null
+    control: false
     holdout: null
     augment: []
     graph: null
@@ -124,6 +242,7 @@ experiments:
     warmup: 0.1
     decay: true
     weight_decay: 0.0
+    dropout: true
     freeze_embeddings: false
     freeze_layers: 0
     model: latent
@@ -136,6 +255,43 @@ experiments:
     compare_to: baseline_small
     relations: [xWant, xReact, xNeed]
     object_likelihood: false
+    start_from: null
+    step_encoder: null
+    control: false
+    holdout: null
+    augment: []
+    graph: null
+    edges: parse
+    entities: [gold]
+    layers: null
+    losses: no_story
+    max_sentences: 7
+    readers: 1
+  packed_small:
+    epochs: 1
+    steps: null
+    evaluations: null
+    keep: best
+    head_learning_rate: 0.0003
+    warmup: 0.1
+    decay: true
+    weight_decay: 0.0
+    dropout: false
+    freeze_embeddings: true
+    freeze_layers: 0
+    model: packed
+    encoder: minilm
+    seeds: [0]
+    learning_rate: [0.0001]
+    batch_size: [16]
+    share: 0.045
+    test: true
+    compare_to: latent
+    relations: null
+    object_likelihood: false
+    start_from: baseline_small
+    step_encoder: null
+    control: false
     holdout: null
     augment: []
     graph: null
@@ -154,6 +310,7 @@ experiments:
     warmup: 0.1
     decay: true
     weight_decay: 0.0
+    dropout: true
     freeze_embeddings: true
     freeze_layers: 20
     model: story
@@ -166,6 +323,9 @@ experiments:
     compare_to: null
     relations: null
     object_likelihood: false
+    start_from: null
+    step_encoder: null
+    control: false
     holdout: 0.0
     augment: []
     graph: null
@@ -184,6 +344,7 @@ experiments:
     warmup: 0.1
     decay: true
     weight_decay: 0.0
+    dropout: true
     freeze_embeddings: true
     freeze_layers: 0
     model: tiered
@@ -196,6 +357,9 @@ experiments:
     compare_to: null
     relations: null
     object_likelihood: false
+    start_from: null
+    step_encoder: null
+    control: false
     holdout: 0.2
     augment: []
     graph: null
@@ -214,6 +378,7 @@ experiments:
     warmup: 0.1
     decay: true
     weight_decay: 0.0
+    dropout: true
     freeze_embeddings: true
     freeze_layers: 0
     model: tiered
@@ -226,6 +391,9 @@ experiments:
     compare_to: tiered
     relations: null
     object_likelihood: false
+    start_from: null
+    step_encoder: null
+    control: false
     holdout: 0.2
     augment: [eda]
     graph: null
@@ -244,6 +412,7 @@ experiments:
     warmup: 0.1
     decay: true
     weight_decay: 0.0
+    dropout: true
     freeze_embeddings: true
     freeze_layers: 0
     model: tiered
@@ -256,6 +425,9 @@ experiments:
     compare_to: tiered
     relations: null
     object_likelihood: false
+    start_from: null
+    step_encoder: null
+    control: false
     holdout: 0.2
     augment: [translation]
     graph: null
@@ -274,6 +446,7 @@ experiments:
     warmup: 0.1
     decay: true
     weight_decay: 0.0
+    dropout: true
     freeze_embeddings: true
     freeze_layers: 0
     model: tiered
@@ -286,6 +459,9 @@ experiments:
     compare_to: tiered
     relations: null
     object_likelihood: false
+    start_from: null
+    step_encoder: null
+    control: false
     holdout: 0.2
     augment: [eda, translation]
     graph: null
@@ -304,6 +480,7 @@ experiments:
     warmup: 0.1
     decay: true
     weight_decay: 0.0
+    dropout: true
     freeze_embeddings: true
     freeze_layers: 0
     model: tiered
@@ -316,6 +493,9 @@ experiments:
     compare_to: tiered
     relations: null
     object_likelihood: false
+    start_from: null
+    step_encoder: null
+    control: false
     holdout: 0.2
     augment: []
     graph: simple
@@ -334,6 +514,7 @@ experiments:
     warmup: 0.1
     decay: true
     weight_decay: 0.0
+    dropout: true
     freeze_embeddings: true
     freeze_layers: 0
     model: tiered
@@ -346,6 +527,9 @@ experiments:
     compare_to: tiered
     relations: null
     object_likelihood: false
+    start_from: null
+    step_encoder: null
+    control: false
     holdout: 0.2
     augment: []
     graph: complex
@@ -364,6 +548,7 @@ experiments:
     warmup: 0.1
     decay: true
     weight_decay: 0.0
+    dropout: true
     freeze_embeddings: true
     freeze_layers: 0
     model: tiered
@@ -376,6 +561,9 @@ experiments:
     compare_to: gat_complex
     relations: null
     object_likelihood: false
+    start_from: null
+    step_encoder: null
+    control: false
     holdout: 0.2
     augment: []
     graph: complex
@@ -394,6 +582,7 @@ experiments:
     warmup: 0.1
     decay: true
     weight_decay: 0.0
+    dropout: true
     freeze_embeddings: true
     freeze_layers: 6
     model: story
@@ -406,6 +595,9 @@ experiments:
     compare_to: null
     relations: null
     object_likelihood: false
+    start_from: null
+    step_encoder: null
+    control: false
     holdout: 0.2
     augment: []
     graph: null
@@ -424,6 +616,7 @@ experiments:
     warmup: 0.1
     decay: true
     weight_decay: 0.0
+    dropout: true
     freeze_embeddings: true
     freeze_layers: 6
     model: story
@@ -436,6 +629,9 @@ experiments:
     compare_to: story_small
     relations: null
     object_likelihood: false
+    start_from: null
+    step_encoder: null
+    control: false
     holdout: 0.2
     augment: [eda, translation]
     graph: null
@@ -454,6 +650,7 @@ experiments:
     warmup: 0.1
     decay: true
     weight_decay: 0.0
+    dropout: true
     freeze_embeddings: true
     freeze_layers: 6
     model: story
@@ -466,6 +663,9 @@ experiments:
     compare_to: story_small
     relations: null
     object_likelihood: false
+    start_from: null
+    step_encoder: null
+    control: false
     holdout: 0.2
     augment: []
     graph: complex
@@ -484,6 +684,7 @@ experiments:
     warmup: 0.1
     decay: true
     weight_decay: 0.0
+    dropout: true
     freeze_embeddings: true
     freeze_layers: 6
     model: story
@@ -496,6 +697,9 @@ experiments:
     compare_to: story_small_graph
     relations: null
     object_likelihood: false
+    start_from: null
+    step_encoder: null
+    control: false
     holdout: 0.2
     augment: []
     graph: complex
@@ -505,12 +709,19 @@ experiments:
     losses: no_story
     max_sentences: 7
     readers: 1
-run: [baseline, baseline_small, latent, story, tiered, tiered_eda, tiered_translation, tiered_both, gat_simple,
-  gat_complex, gat_shuffled, story_small, story_small_augmented, story_small_graph, story_small_shuffled]
-notes: {socialiqa: 'A check that every stage runs, not a reproduction. Stand-ins: MiniLM-L6 for BERT; one epoch
-    on 10% (baseline) or 3% of the training questions; three relations for 16; and for COMET, BART-base tuned on
-    16,000 tuples of a partial copy of ATOMIC-2020.', trip: 'Stand-ins: 20 training and 322 dev pairs, pooled, for
-    the 799 training pairs; MiniLM-L6 for RoBERTa-large in all but story (in tiered and gat rows, two of its layers,
+run: [baseline, packed_plain, packed, baseline_small, latent, story, tiered, tiered_eda, tiered_translation, tiered_both,
+  gat_simple, gat_complex, gat_shuffled, story_small, story_small_augmented, story_small_graph, story_small_shuffled]
+notes: {socialiqa: 'Stand-ins: for COMET, BART-base tuned on 32,000 tuples of a partial copy of ATOMIC-2020; for
+    BERT in baseline, MiniLM-L6 on 40% of the training questions. packed is DeBERTa-v3-large tuned for NLI, on 14.5%.
+    baseline_small and latent only show that those stages run: MiniLM-L6 on 3%, with three relations from an earlier
+    object model. Labels are model-labelled.', trip: 'Stand-ins: 20 training and 322 dev pairs, pooled, for the
+    799 training pairs; MiniLM-L6 for RoBERTa-large in all but story (in tiered and gat rows, two of its layers,
     trained for just 350 pairs); a parser trained on UD EWT for Stanza''s; vectors made by MiniLM for Numberbatch;
     T5 models through French for Marian through Spanish.'}
-benchmarks: {encoder: roberta_base, stories: 8}
+benchmarks:
+  encoder: roberta_base
+  stories: 8
+  questions: 8
+  objects: 512
+  inputs: [1, 100]
+  released_objects: atomic2020/released_bart_generations.jsonl.gz
