@@ -1,6 +1,5 @@
 """What is published in results/reference must open, and must follow from its own predictions."""
 
-import shutil
 from collections import Counter
 
 import yaml
@@ -39,7 +38,7 @@ def test_the_published_tables_follow_from_the_published_predictions(real_data, t
         write_records(tmp_path / f"gold/trip/{split}.jsonl", pairs)
         questions = read_socialiqa(find_split(tmp_path / "archive", split))
         write_records(tmp_path / f"gold/socialiqa/{split}.jsonl", questions)
-    shutil.copy(LABELS, tmp_path / "gold/socialiqa/labels.jsonl")
+    write_records(tmp_path / "gold/data/labels.jsonl", read_records(Labelled, LABELS))
     gold, counts = list(tmp_path.glob("gold/*/*")), read_records(Count, REFERENCE / "counts.jsonl")
     for name, table in make_tables(load_rows(records_in(REFERENCE)), gold, counts, "cpu", {}).items():
         write_table(table, [rebuilt := tmp_path / f"{name}.tsv"])
