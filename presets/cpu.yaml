@@ -7,7 +7,9 @@ explanations:
   labels: step_labels
 
 experiments:
-  baseline: {model: baseline, encoder: minilm, epochs: 3, batch_size: 32, learning_rate: 1.0e-4}
+  baseline:
+    {model: baseline, encoder: bert_base, epochs: 1, batch_size: 32, learning_rate: 8.0e-5, dropout: false,
+     freeze_embeddings: true, freeze_layers: 4, control: true}
 
   # Most of the learning is done without steps, which need objects for every training question.
   packed_plain: &plain
@@ -32,7 +34,8 @@ experiments:
     {model: baseline, encoder: minilm, share: 0.4, epochs: 1, batch_size: 16, learning_rate: 1.0e-4, dropout: false,
      freeze_embeddings: true, control: true}
   latent: &latent
-    {<<: *small, model: latent, control: false, start_from: baseline_small, compare_to: baseline_small, share: 0.09}
+    {<<: *small, model: latent, control: false, start_from: baseline_small, compare_to: baseline_small, share: 0.09,
+     freeze_layers: 4}
   packed_small: {<<: *latent, model: packed, head_learning_rate: 3.0e-4, compare_to: latent}
 
   story:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.utils.hooks import RemovableHandle
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 from transformers.initialization import no_init_weights
 from transformers.utils.logging import disable_progress_bar
@@ -140,13 +141,17 @@ class Encoder(Pretrained):
     def passes(self, lengths: Sequence[int]) -> list[list[int]]:
         return token_batches(lengths, *PASS_LIMITS[next(self.parameters()).device.type])
 
+    def _first_token_only(self) -> RemovableHandle:
+        """Once the last layer has attended, the other tokens are dropped: that saves most of its work."""
+        last = self.transformer.encoder.layer[-1]
+        after_attending = getattr(last.attention, "output", last.output)  # MPNet has only the second
+        return after_attending.register_forward_pre_hook(lambda _, args: tuple(x[:, :1] for x in args))
+
     def first_tokens(self, first: Sequence[str], second: Sequence[str]) -> Tensor:
         """[pair, width]: the first token's vector of each pair of texts, encoded in passes by length."""
         tokens = self.tokenize(first, second)
         ids, segments = tokens["input_ids"], tokens["token_type_ids"]
         passes = self.passes([len(row) for row in ids])
-        # A copy, or the slice would keep every token's vector alive.
-        vectors = [
-            self([ids[i] for i in rows], [segments[i] for i in rows])[0][:, 0].clone() for rows in passes
-        ]
+        with self._first_token_only():
+            vectors = [self([ids[i] for i in rows], [segments[i] for i in rows])[0][:, 0] for rows in passes]
         return torch.cat(vectors)[send(np.argsort(np.concatenate(passes)), self)]
