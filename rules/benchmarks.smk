@@ -86,6 +86,7 @@ use rule time_story_models as score_objects with:
 use rule time_story_models as time_commands with:
     input:
         **serving.timing_inputs(plan),
+        encoder=plan.source(settings.benchmarks.encoder),
     output:
         files=targets.table_files(plan, "commands"),
     log:

@@ -23,7 +23,7 @@ from commonwhy.layout import (
 )
 from commonwhy.machine.gpus import visible_gpus
 from commonwhy.machine.runs import RUN_VARIABLE, begin_run
-from commonwhy.planning import serving, targets
+from commonwhy.planning import recording, serving, targets, training
 from commonwhy.planning.commands import SHELL, growing, job_params
 from commonwhy.planning.fingerprints import PACKAGE
 from commonwhy.planning.load import load_settings
@@ -59,6 +59,10 @@ wildcard_constraints:
     seed=r"\d+",
     rate=r"[0-9.e+-]+",
     batch=r"\d+",
+
+
+def unused_modules(wildcards):
+    return training.unused_modules(plan, wildcards.name)
 
 
 def stop_without_gpu():

@@ -38,7 +38,7 @@ rule labels:
 
 rule judge_reasons:
     input:
-        unpack(lambda w: plan.judging_inputs(w.name, w.seed)),
+        unpack(lambda w: training.judging_inputs(plan, w.name, w.seed)),
     output:
         reasons=f"{OUT}/{SOCIALIQA.file(REASONS)}",
     log:
@@ -54,7 +54,7 @@ rule judge_reasons:
         **job(
             "explanations.judging:judge_reasons",
             lambda w: {"hardware": settings.hardware},
-            lambda w: plan.unused_modules(w.name),
+            unused_modules,
         ),
     shell:
         SHELL

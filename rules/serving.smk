@@ -21,7 +21,7 @@ rule bundle:
         **job(
             "serving.bundle:bundle",
             lambda w: serving.bundle_settings(plan, w.name),
-            lambda w: plan.unused_modules(w.name),
+            unused_modules,
         ),
     shell:
         SHELL
@@ -46,7 +46,7 @@ rule ask:
         **job(
             "serving.jobs:ask",
             lambda w: serving.predict_settings(plan, "socialiqa"),
-            lambda w: plan.unused_modules(w.name),
+            unused_modules,
         ),
     shell:
         SHELL
@@ -64,5 +64,5 @@ use rule ask as check with:
         **job(
             "serving.jobs:check",
             lambda w: serving.predict_settings(plan, "trip"),
-            lambda w: plan.unused_modules(w.name),
+            unused_modules,
         ),

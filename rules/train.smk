@@ -9,7 +9,7 @@ rule train:
 
 rule train_socialiqa:
     input:
-        unpack(lambda w: plan.training_inputs(w.name, w.seed)),
+        unpack(lambda w: training.training_inputs(plan, w.name, w.seed)),
     output:
         model=directory(f"{OUT}/models/socialiqa/{TRIAL}"),
     log:
@@ -24,7 +24,7 @@ rule train_socialiqa:
         mem_mb=growing(16000),
         runtime="24h",
     params:
-        **job("qa.jobs:train", lambda w: plan.training_settings(**w), lambda w: plan.unused_modules(w.name)),
+        **job("qa.jobs:train", lambda w: training.training_settings(plan, **w), unused_modules),
     shell:
         SHELL
 
@@ -39,15 +39,15 @@ use rule train_socialiqa as train_trip with:
     params:
         **job(
             "stories.jobs:train",
-            lambda w: plan.training_settings(**w),
-            lambda w: plan.unused_modules(w.name),
+            lambda w: training.training_settings(plan, **w),
+            unused_modules,
         ),
 
 
 rule predict_socialiqa:
     """On test, with the point of the grid that did best on dev."""
     input:
-        unpack(lambda w: plan.prediction_inputs(w.name, w.seed)),
+        unpack(lambda w: training.prediction_inputs(plan, w.name, w.seed)),
     output:
         predictions=f"{OUT}/{SOCIALIQA.predictions}",
         joints=f"{OUT}/{SOCIALIQA.file(TEST_JOINTS)}",
@@ -64,7 +64,7 @@ rule predict_socialiqa:
         **job(
             "qa.jobs:predict",
             lambda w: {"hardware": settings.hardware},
-            lambda w: plan.unused_modules(w.name),
+            unused_modules,
         ),
     shell:
         SHELL
@@ -80,13 +80,13 @@ use rule predict_socialiqa as predict_trip with:
         **job(
             "stories.jobs:predict",
             lambda w: {"hardware": settings.hardware},
-            lambda w: plan.unused_modules(w.name),
+            unused_modules,
         ),
 
 
 rule record_socialiqa:
     input:
-        unpack(lambda w: plan.record_inputs(w.name, w.seed)),
+        unpack(lambda w: recording.record_inputs(plan, w.name, w.seed)),
     output:
         record=f"{OUT}/{SOCIALIQA.file(RUN)}",
         on_dev=[f"{OUT}/{SOCIALIQA.file(DEV_PREDICTIONS)}"],
@@ -96,7 +96,7 @@ rule record_socialiqa:
     conda:
         ENV
     params:
-        **job("reporting.record:record_run", lambda w: plan.record_settings(w.name, w.seed)),
+        **job("reporting.record:record_run", lambda w: recording.record_settings(plan, w.name, w.seed)),
     shell:
         SHELL
 

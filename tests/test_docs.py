@@ -69,7 +69,7 @@ def test_the_added_model_trains(tmp_path, tiny, questions):
     run_examples("docs/adding-a-model.md", tmp_path)
     model = runpy.run_path(tmp_path / "choices_only.py")["ChoicesOnly"](Encoder(tiny()))
     examples = [Example(question, []) for question in questions]
-    history = fit(model, examples, examples, trial(rate=1e-2, batch=8, epochs=12))
+    history, _ = fit(model, examples, examples, trial(rate=1e-2, batch=8, epochs=12))
     assert history.chosen.dev["accuracy"] > 50
 
 

@@ -145,5 +145,5 @@ def test_a_trained_model_ranks_the_frozen_steps_and_not_its_own(files, tmp_path,
     judge_reasons([model], [dev], [], objects, [tmp_path / "labels"], tiny(), [tiny()] * control, CPU, out)
     reasons, joints = read_records(Reason, out), read_records(Joint, model / DEV_JOINTS)
     assert {r.id: sorted(r.marks) for r in reasons if r.marks} == {2: [1, 2]}
-    assert [reason.answer for reason in reasons] == [joint.answer for joint in joints]
+    assert {r.id: r.answer for r in reasons} == {joint.id: joint.answer for joint in joints}
     assert all(r.relation in OBJECTS and (r.falls is None) == control for r in reasons)

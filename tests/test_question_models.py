@@ -7,7 +7,7 @@ import torch
 from commonwhy.explanations.untrained import by_likelihood, by_rule
 from commonwhy.knowledge.objects import Inference
 from commonwhy.qa.base import Example
-from commonwhy.qa.jobs import build
+from commonwhy.qa.models import build
 from commonwhy.qa.settings import QuestionDesign
 from commonwhy.training.encoder import Encoder
 
@@ -32,7 +32,7 @@ def make(tiny, model="latent", object_likelihood=False, kind="bert", step_encode
 
 
 def predict(model, examples):
-    return [joint.prediction() for joint in model.joints(examples)]
+    return [joint.prediction() for joint in model.assess(examples)]
 
 
 def normalised(logits):
@@ -118,7 +118,7 @@ def test_packed_texts_read_only_what_they_should(tiny, questions, kind):
 def test_packed_takes_one_pass(tiny, questions):
     model, passes = make(tiny, "packed"), []
     model.answers.encoder.transformer.register_forward_hook(lambda *call: passes.append(call[2][0].shape[0]))
-    (joint,) = model.joints([Example(questions[0], STEPS)])
+    (joint,) = model.assess([Example(questions[0], STEPS)])
     assert passes == [1]
     assert torch.tensor(joint.log_probabilities).exp().sum().item() == pytest.approx(1, abs=1e-3)
 
@@ -127,8 +127,8 @@ def test_packed_takes_one_pass(tiny, questions):
 @torch.no_grad()
 def test_a_fall_is_what_the_model_does_without_that_step(tiny, questions, name):
     model = make(tiny, name)
-    (whole,) = model.joints([Example(questions[0], STEPS)])
-    without = model.joints([Example(questions[0], STEPS[:i] + STEPS[i + 1 :]) for i in range(len(STEPS))])
+    (whole,) = model.assess([Example(questions[0], STEPS)])
+    without = model.assess([Example(questions[0], STEPS[:i] + STEPS[i + 1 :]) for i in range(len(STEPS))])
     falls = [whole.choices[whole.answer] - joint.choices[whole.answer] for joint in without]
     assert whole.falls() == pytest.approx(falls, abs=2e-4)
     assert max(map(abs, falls)) > 1e-3

@@ -13,13 +13,14 @@ from commonwhy.errors import UserError
 from commonwhy.graphs.parses import write_vectors
 from commonwhy.layout import DEV_PREDICTIONS
 from commonwhy.records import write_records
-from commonwhy.stories import jobs
+from commonwhy.stories import jobs, models
 from commonwhy.stories.base import Text
 from commonwhy.stories.settings import StoryDesign
 from commonwhy.stories.spans import find_spans
 from commonwhy.stories.tiered import LOSS_WEIGHTS, conflict_targets
 from commonwhy.training.encoder import Encoder
-from commonwhy.training.loop import fit, make_optimizer
+from commonwhy.training.loop import fit
+from commonwhy.training.optimizer import make_optimizer
 from support import CPU, trial
 
 
@@ -43,9 +44,13 @@ def make(tiny, graph_files):
     def build(*arguments, encoder="bert", **options):
         folder = tiny(encoder)
         torch.manual_seed(0)
-        return jobs.build(design(*arguments, **options), Encoder(folder), *graph_files).eval()
+        return models.build(design(*arguments, **options), Encoder(folder), *graph_files).eval()
 
     return build
+
+
+def predictions_of(model, pairs):
+    return [found.prediction for found in model.predict(pairs)]
 
 
 def encoded(model):
@@ -103,8 +108,8 @@ def test_nothing_is_encoded_twice(make, trip, name):
 @torch.no_grad()
 def test_swapping_the_stories_or_removing_the_labels_changes_no_prediction(make, trip, graph):
     model, pairs = make("story", graph), trip["test"]
-    expected = model.predict(pairs)[0]
-    swapped = model.predict([replace(pair, stories=pair.stories[::-1]) for pair in pairs])[0]
+    expected = predictions_of(model, pairs)
+    swapped = predictions_of(model, [replace(pair, stories=pair.stories[::-1]) for pair in pairs])
     assert [replace(given, plausible=1 - given.plausible) for given in swapped] == expected
     bare = [
         replace(
@@ -112,7 +117,7 @@ def test_swapping_the_stories_or_removing_the_labels_changes_no_prediction(make,
         )
         for p in pairs
     ]
-    assert model.predict(bare)[0] == expected
+    assert predictions_of(model, bare) == expected
 
 
 @pytest.mark.parametrize("name", ["tiered", "story"])
@@ -127,12 +132,12 @@ def test_a_story_is_read_alike_whatever_is_read_beside_it(make, trip, name):
 
 def test_story_learns_to_explain_and_withholds_no_state(make, trip):
     model, pairs = make("story"), trip["train"][:4]
-    history = fit(model, model.group(pairs), model.group(pairs), trial(3e-3, 4, steps=80, evaluations=1))
+    history, _ = fit(model, model.group(pairs), model.group(pairs), trial(3e-3, 4, steps=80, evaluations=1))
     assert [history.chosen.dev[name] for name in ("consistency", "verifiability", "explained")] == [100] * 3
     with torch.no_grad():
-        predictions, all_states = model.eval().predict(pairs)
-    for pair, given, states in zip(pairs, predictions, all_states, strict=True):
-        story = pair.implausible
+        found = model.eval().predict(pairs)
+    for pair, row in zip(pairs, found, strict=True):
+        story, given, states = pair.implausible, row.prediction, row.states
         grid = unpack(states.states[1 - pair.plausible], len(story.sentences))
         assert {(s.entity, s.sentence, s.phase, s.attribute) for s in given.states} == {
             (story.entities[e], s, PHASES[p], ATTRIBUTES[a])
@@ -157,7 +162,7 @@ def test_a_frozen_encoder_reads_each_story_once_in_all_epochs(make, trip):
 def test_a_story_without_entities_gets_a_conflict_but_no_explanation(make, trip):
     pair = trip["test"][0]
     bare = replace(pair, stories=[Story(story.sentences, []) for story in pair.stories])
-    (given,), _ = make("story").predict([bare])
+    (given,) = predictions_of(make("story"), [bare])
     assert len(given.conflict) == 2 and given.explanation is None
 
 
@@ -185,7 +190,7 @@ def test_a_saved_model_predicts_as_it_did_wherever_it_is_moved(
     schedule = trial(steps=2, evaluations=1)
     jobs.train(tiny(), [data], data, *graph_files, 1.0, design(name, graph), schedule, "", tmp_path / "m")
     moved = (tmp_path / "m").rename(tmp_path / "moved")
-    jobs.predict([moved], data, *graph_files, CPU, tmp_path / "again.jsonl.gz", tmp_path / "states.jsonl")
+    jobs.predict([moved], data, *graph_files, CPU, "", tmp_path / "again.jsonl.gz", tmp_path / "states.jsonl")
     assert (tmp_path / "again.jsonl.gz").read_bytes() == (moved / DEV_PREDICTIONS).read_bytes()
 
 

@@ -11,7 +11,8 @@ from commonwhy.training import checkpoint as checkpoints
 from commonwhy.training.batches import shuffled_batches, token_batches
 from commonwhy.training.checkpoint import Checkpoint
 from commonwhy.training.encoder import Encoder, load_pretrained, pad
-from commonwhy.training.loop import Trainable, fit
+from commonwhy.training.loop import fit
+from commonwhy.training.trainable import Trainable
 from support import trial
 
 DATA = [float(x) for x in range(1, 11)]
@@ -19,48 +20,63 @@ LENGTHS = st.lists(st.integers(1, 50), min_size=1, max_size=200)
 
 
 class Line(Trainable):
+    """Its work is 5 steps an epoch, then 3 pieces of dev."""
+
+    finding, piece = float, 4
+
     def __init__(self, scores=(), dies_at=None):
         super().__init__()
         torch.manual_seed(0)
         self.net = nn.Sequential(nn.Linear(1, 8), nn.Dropout(0.3), nn.Linear(8, 1))
-        self.scores, self.dies_at, self.steps, self.seen = list(scores), dies_at, 0, []
+        self.given, self.dies_at, self.work, self.seen = list(scores), dies_at, 0, []
 
-    def losses(self, batch):
-        self.steps += 1
-        if self.steps == self.dies_at:
+    def forward(self, batch):
+        self.work += 1
+        if self.work == self.dies_at:
             raise KeyboardInterrupt
         x = torch.tensor(batch)[:, None]
-        return {"loss": (self.net(x) - 2 * x).square().mean()}
+        return (self.net(x) - 2 * x).square()[:, 0]
+
+    def losses(self, batch):
+        return {"loss": self(batch).mean()}
 
     def length(self, example):
         return int(example)
 
-    def evaluate(self, examples):
-        self.seen.append(self.net[0].weight.clone())
-        return {"score": self.scores.pop(0) if self.scores else -abs(self.net(torch.ones(1)).item() - 2)}
+    def assess(self, piece):
+        return self(piece).tolist()
+
+    def scores(self, examples, findings):
+        self.seen.append((self.net[0].weight.clone(), findings))
+        return {"score": self.given.pop(0) if self.given else -sum(findings)}
 
 
 @pytest.mark.parametrize(("keep", "chosen"), [("best", 1), ("last", 3)])
 def test_the_checkpoint_is_chosen_on_dev_and_the_earliest_wins_a_tie(keep, chosen):
     model = Line(scores=[1.0, 3.0, 3.0, 2.0])
-    history = fit(model, DATA, DATA, trial(epochs=4, keep=keep))
+    history, findings = fit(model, DATA, DATA, trial(epochs=4, keep=keep))
     assert [point.step for point in history.curve] == [5, 10, 15, 20]
     assert history.chosen == history.curve[chosen]
-    assert torch.equal(model.net[0].weight, model.seen[chosen])
+    assert torch.equal(model.net[0].weight, model.seen[chosen][0])
+    assert findings == model.seen[chosen][1] and len(findings) == len(DATA)
 
 
-@pytest.mark.parametrize(("settings", "steps_left"), [("same", 8), ("other", 20)])
-def test_an_interrupted_run_ends_as_an_unbroken_one(tmp_path, monkeypatch, settings, steps_left):
+@pytest.mark.parametrize(
+    ("dies_at", "settings", "work_left"),
+    [(19, "same", 14), (17, "same", 16), (15, "same", 18), (32, "same", 1), (19, "other", 32)],
+    ids=["in training", "after dev", "in dev", "in the last dev", "with other settings"],
+)
+def test_an_interrupted_run_ends_as_an_unbroken_one(tmp_path, monkeypatch, dies_at, settings, work_left):
     monkeypatch.setattr(checkpoints, "SECONDS_BETWEEN_SAVES", 0)
     whole = Line()
-    expected = fit(whole, DATA, DATA, trial(epochs=4))
+    expected, expected_findings = fit(whole, DATA, DATA, trial(epochs=4))
     with pytest.raises(KeyboardInterrupt), Checkpoint(tmp_path / "m", [], "same") as checkpoint:
-        fit(Line(dies_at=13), DATA, DATA, trial(epochs=4), checkpoint)
+        fit(Line(dies_at=dies_at), DATA, DATA, trial(epochs=4), checkpoint)
     resumed = Line()
     with Checkpoint(tmp_path / "m", [], settings) as checkpoint:
-        history = fit(resumed, DATA, DATA, trial(epochs=4), checkpoint)
-    assert resumed.steps == steps_left
-    assert history.curve == expected.curve
+        history, findings = fit(resumed, DATA, DATA, trial(epochs=4), checkpoint)
+    assert resumed.work == work_left
+    assert (history.curve, findings) == (expected.curve, expected_findings)
     assert torch.equal(resumed.net[0].weight, whole.net[0].weight)
     assert not list(tmp_path.iterdir())
 
@@ -95,6 +111,15 @@ def test_deberta_with_fewer_relative_positions_gives_the_same_vectors(tiny, word
     ids = ours.tokenize(["Ann opened the " * words, "Tom left."])["input_ids"]
     padded = torch.tensor(pad(ids, 1))
     assert torch.allclose(ours(ids)[0], theirs(padded, (padded != 1).long())[0], atol=1e-5)
+
+
+@pytest.mark.parametrize("kind", ["bert", "roberta", "deberta", "deberta-v2"])
+@torch.no_grad()
+def test_first_tokens_are_those_of_a_whole_pass(tiny, kind):
+    encoder, pairs = Encoder(tiny(kind)).eval(), (["Ann opened the box.", "Tom left."], ["box", "Tom"])
+    found, tokens = encoder.first_tokens(*pairs), encoder.tokenize(*pairs)
+    whole = encoder(tokens["input_ids"], tokens["token_type_ids"])[0]
+    assert whole.shape[1] > 1 and torch.allclose(found, whole[:, 0], atol=1e-5)
 
 
 def test_text_that_does_not_fit_is_refused_not_cut(tiny):

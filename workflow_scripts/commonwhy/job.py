@@ -4,12 +4,14 @@ The arguments are decoded by the function's annotations. Nothing here knows of S
 `snakemake -np` prints also runs by hand.
 """
 
+import gc
 import importlib
 import json
 import logging
 import os
 import sys
 import typing
+from types import ModuleType
 
 from commonwhy.errors import UserError
 from commonwhy.machine.gpus import take_gpu
@@ -26,6 +28,16 @@ FINGERPRINTS = {"code", "content"}
 """Arguments that are there to make Snakemake rerun a job. Only a function that asks for them gets them."""
 
 
+def _import(module: str) -> ModuleType:
+    """Importing torch makes many lasting objects. Not searching them for garbage saves each job a second."""
+    gc.disable()
+    try:
+        return importlib.import_module(module)
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
 def main(target: str, *parts: str) -> None:
     die_with_run()
     if os.environ.pop("COMMONWHY_GPU", "0") != "0":
@@ -35,7 +47,7 @@ def main(target: str, *parts: str) -> None:
     logging.basicConfig(format="%(message)s")
     logging.getLogger("commonwhy").setLevel(logging.INFO)
     module, name = target.split(":")
-    function = getattr(importlib.import_module(f"commonwhy.{module}"), name)
+    function = getattr(_import(f"commonwhy.{module}"), name)
     hints = typing.get_type_hints(function)
     arguments = {key: value for part in parts for key, value in json.loads(part).items()}
     for key in FINGERPRINTS - hints.keys():

@@ -6,6 +6,8 @@ from pathlib import Path
 NOTES = Path(".snakemake/commonwhy")
 """What we keep beside Snakemake's own notes: claims, and the hashes of local sources."""
 
+SPLITS = ("train", "dev", "test")
+
 RUN = "run.json"
 DEV_PREDICTIONS = "dev.jsonl.gz"
 DEV_STATES = "dev_states.jsonl.gz"

@@ -10,6 +10,7 @@ import types
 import typing
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 from inspect import signature
 from pathlib import Path
@@ -131,14 +132,21 @@ def read_records(kind: type[T], *paths: Path) -> list[T]:
     return [decode(kind, row, where) for path in paths for where, row in json_rows(path)]
 
 
-def write_records(path: Path, records: Iterable[Any]) -> None:
+@contextmanager
+def record_writer(path: Path) -> Iterator[Callable[[Any], object]]:
     with (
         atomic(path) as partial,
         partial.open("wb") as file,
         # With no name and no time in its header, the same records make the same bytes.
         gzip.GzipFile("", "wb", fileobj=file, mtime=0) if path.suffix == ".gz" else file as stream,
     ):
-        stream.writelines(f"{to_json(record)}\n".encode() for record in records)
+        yield lambda record: stream.write(f"{to_json(record)}\n".encode())
+
+
+def write_records(path: Path, records: Iterable[Any]) -> None:
+    with record_writer(path) as write:
+        for record in records:
+            write(record)
 
 
 def read_json(kind: type[T], path: Path) -> T:

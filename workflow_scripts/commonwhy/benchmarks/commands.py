@@ -2,95 +2,68 @@
 
 import gzip
 import os
-import subprocess
-import sys
 import tempfile
-import time
-from collections.abc import Iterator
-from dataclasses import asdict, replace
-from itertools import cycle, islice
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from itertools import count, cycle, islice
 from pathlib import Path
+from statistics import median
+from typing import Any
 
 import numpy as np
 
 from commonwhy.api import Answerer, Checker, Query
+from commonwhy.benchmarks.processes import measure
+from commonwhy.benchmarks.resized import with_encoder
 from commonwhy.benchmarks.timing import timed
 from commonwhy.data.questions import Question
 from commonwhy.data.stories import Pair
-from commonwhy.errors import UserError
 from commonwhy.qa.predictions import Answer
 from commonwhy.records import read_records, write_records
 from commonwhy.reporting.render import Cell, Table, write_table
 
 COLUMNS = ["task", "model", "inputs", "python_seconds", "command_seconds", "command_mb"]
 CAPTION = (
-    "Seconds for a call from Python with the model loaded, and for the whole command with its start, and the "
-    "command's peak memory. The inputs are test examples, made distinct where they repeat. vectors keeps "
-    "{words:,} words of a gzipped word2vec file of random numbers, {width} wide. On {threads} threads."
-)
-COMMAND = "from commonwhy.cli import main; main()"
-MEASURE = (
-    "import resource, subprocess, sys; subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True); "
-    "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    "Seconds for a call from Python with the model loaded (for one input, the median of {calls}), and for "
+    "the whole command with its start, and the command's peak memory. The inputs are test examples, made "
+    "distinct where they repeat. A model 'with' an encoder is built anew around that one, and not trained. "
+    "vectors keeps {words:,} words of a gzipped word2vec file of random numbers, {width} wide. On {threads} "
+    "threads."
 )
 VECTORS = (
     "from pathlib import Path; from commonwhy.graphs.word2vec import load_vectors; "
     "assert len(load_vectors(Path(), ['word%d' % (n * 100) for n in range({words})])) == {words}"
 )
+SINGLE_CALLS = 9
 ROWS, WIDTH, WORDS = 516_782, 300, 5000
 """The size of Numberbatch, and more words than TRIP has."""
 
 Row = tuple[str, str | None, int | None, float | None, float, int]
 
 
-def _command(folder: Path, code: str, *arguments: object) -> tuple[float, int]:
-    """Seconds and peak megabytes. A small process starts it, as a child inherits its parent's peak."""
-    command = [sys.executable, "-c", MEASURE, sys.executable, "-c", code, *map(str, arguments)]
-    started = time.perf_counter()
-    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
-    if done.returncode:
-        raise UserError(done.stderr[-2000:])
-    return round(time.perf_counter() - started, 2), int(done.stdout) // 1024
+def _marked(texts: Sequence[str]) -> Iterator[str]:
+    """The texts over and over, with openings that keep them apart, so that no cache helps."""
+    return (f"On day {day}, {text}" if day else text for day in count() for text in texts)
 
 
-def _marks(available: int, count: int) -> list[str]:
-    """Openings that keep repeated examples apart, so that no cache helps."""
-    return [f"On day {index // available}, " if index >= available else "" for index in range(count)]
+def _queries(test: list[Question]) -> Iterator[Query]:
+    contexts = _marked([question.context for question in test])
+    return (Query(context, q.question, q.choices) for context, q in zip(contexts, cycle(test)))
 
 
-def _ask(model: Path, test: list[Question], sizes: list[int], folder: Path) -> Iterator[Row]:
-    answerer = Answerer(model)
+def _stories(test: list[Pair]) -> Iterator[list[str]]:
+    every = [pair.implausible.sentences for pair in test]
+    firsts = _marked([sentences[0] for sentences in every])
+    return ([first, *sentences[1:]] for first, sentences in zip(firsts, cycle(every)))
+
+
+def _serve(task: str, model: Path, inputs: Iterator[Any], sizes: list[int], folder: Path) -> Iterator[Row]:
+    answer: Any = Answerer(model).ask_many if task == "ask" else Checker(model).check_many
     for size in sizes:
-        marked = zip(_marks(len(test), size), cycle(test))
-        queries = [Query(mark + q.context, q.question, q.choices) for mark, q in marked]
-        write_records(folder / "in.jsonl", queries)
-        seconds = timed(
-            lambda some: list(answerer.ask_many(some)), queries, [replace(queries[0], context="")]
-        )
-        yield (
-            "ask",
-            model.name,
-            size,
-            seconds,
-            *_command(folder, COMMAND, "ask", "--file", "in.jsonl", "--model", model),
-        )
-
-
-def _check(model: Path, test: list[Pair], sizes: list[int], folder: Path) -> Iterator[Row]:
-    checker, every = Checker(model), [pair.implausible.sentences for pair in test]
-    for size in sizes:
-        stories = [
-            [mark + first, *rest] for mark, (first, *rest) in zip(_marks(len(every), size), cycle(every))
-        ]
-        write_records(folder / "in.jsonl", ({"sentences": story} for story in stories))
-        seconds = timed(lambda some: list(checker.check_many(some)), stories, [stories[0][::-1]])
-        yield (
-            "check",
-            model.name,
-            size,
-            seconds,
-            *_command(folder, COMMAND, "check", "--file", "in.jsonl", "--model", model),
-        )
+        calls = [list(islice(inputs, size)) for _ in range(SINGLE_CALLS if size == 1 else 1)]
+        seconds = median(timed(lambda some: list(answer(some)), given, [next(inputs)]) for given in calls)
+        write_records(folder / "in.jsonl", calls[0] if task == "ask" else ({"story": s} for s in calls[0]))
+        yield task, model.name, size, seconds, *measure(folder, task, "--file", "in.jsonl", "--model", model)
 
 
 def _score(test: list[Question], size: int, folder: Path) -> Row:
@@ -100,7 +73,7 @@ def _score(test: list[Question], size: int, folder: Path) -> Row:
     )
     write_records(folder / "given.jsonl", (Answer(index, index % 3) for index in range(size)))
     options = ("--gold", "gold.jsonl", "--split", "test", "--predictions", "given.jsonl")
-    return "score", None, size, None, *_command(folder, COMMAND, "score", "socialiqa", *options)
+    return "score", None, size, None, *measure(folder, "score", "socialiqa", *options)
 
 
 def _vectors(folder: Path) -> Row:
@@ -110,7 +83,7 @@ def _vectors(folder: Path) -> Row:
     with gzip.open(folder / "vectors.txt.gz", "wt", compresslevel=1) as file:
         file.write(f"{ROWS} {WIDTH}\n")
         file.writelines(f"word{index} {row}\n" for index, row in zip(range(ROWS), cycle(numbers)))
-    return "vectors", None, ROWS, None, *_command(folder, VECTORS.format(words=WORDS))
+    return "vectors", None, ROWS, None, *measure(folder, code=VECTORS.format(words=WORDS))
 
 
 def time_commands(
@@ -118,6 +91,7 @@ def time_commands(
     checker: list[Path],
     questions: list[Path],
     pairs: list[Path],
+    encoder: Path,
     sizes: list[int],
     files: list[Path],
 ) -> None:
@@ -127,12 +101,15 @@ def time_commands(
         folder = Path(name)
         rows += [_score(asked, size, folder) for size in sorted({*sizes, 10_000}) if asked]
         rows.append(_vectors(folder))
-        dry_run = _command(folder, COMMAND, "run", "--dry-run", "--config", "preset=paper")
+        dry_run = measure(folder, "run", "--dry-run", "--config", "preset=paper")
         rows.append(("dry run of paper", None, None, None, *dry_run))
-        for model in answerer:
-            rows += _ask(model.resolve(), asked, sizes, folder)
-        for model in checker:
-            rows += _check(model.resolve(), read_records(Pair, *pairs), sizes, folder)
+        stories = _stories(read_records(Pair, *pairs))
+        for task, models, inputs in (("ask", answerer, _queries(asked)), ("check", checker, stories)):
+            for served in map(Path.resolve, models):
+                for model in (served, with_encoder(served, encoder, folder)):
+                    rows += _serve(task, model, inputs, sizes, folder)
     cells: list[dict[str, Cell]] = [dict(zip(COLUMNS, row, strict=True)) for row in rows]
-    caption = CAPTION.format(words=WORDS, width=WIDTH, threads=os.environ.get("OMP_NUM_THREADS", "all"))
+    caption = CAPTION.format(
+        calls=SINGLE_CALLS, words=WORDS, width=WIDTH, threads=os.environ.get("OMP_NUM_THREADS", "all")
+    )
     write_table(Table(caption, COLUMNS, cells), files)

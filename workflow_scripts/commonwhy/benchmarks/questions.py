@@ -8,8 +8,8 @@ import torch
 from commonwhy.benchmarks.timing import Timing, timed
 from commonwhy.data.questions import Question
 from commonwhy.knowledge.objects import read_inferences
-from commonwhy.qa.base import Example
-from commonwhy.qa.jobs import build, with_steps
+from commonwhy.qa.base import Example, with_steps
+from commonwhy.qa.models import build
 from commonwhy.qa.settings import QuestionDesign
 from commonwhy.records import read_records, write_records
 from commonwhy.training.device import choose_device
@@ -28,7 +28,7 @@ def _seconds(
     trial = Trial(1e-5, BATCH, 0, Schedule(epochs=1), hardware)
     training = timed(lambda some: fit(model, some, [], trial), examples, examples[:1])
     with choose_device(hardware).inference(model):
-        return [training, timed(model.joints, examples, examples[:1])]
+        return [training, timed(model.assess, examples, examples[:1])]
 
 
 def time_question_models(

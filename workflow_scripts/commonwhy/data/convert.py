@@ -15,9 +15,8 @@ from commonwhy.data.socialiqa import find_split, read_socialiqa
 from commonwhy.data.stories import Pair
 from commonwhy.data.trip import read_trip
 from commonwhy.errors import UserError
+from commonwhy.layout import SPLITS
 from commonwhy.records import write_records
-
-SPLITS = ("train", "dev", "test")
 
 
 def features(kind: Any) -> Any:

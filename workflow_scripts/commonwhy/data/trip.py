@@ -10,6 +10,7 @@ from commonwhy.data.states import ATTRIBUTES, PHASES, pack, split_transition
 from commonwhy.data.stories import Pair, Story, checked_sentences
 from commonwhy.errors import UserError
 from commonwhy.files import stable_seed
+from commonwhy.layout import SPLITS
 from commonwhy.records import decoder, parse_json, read_records, read_text, write_records
 
 
@@ -19,7 +20,7 @@ def read_trip(path: Path) -> dict[str, list[Pair]]:
     if not (isinstance(content, list) and content and isinstance(content[0], dict)):
         raise UserError(f"{path}: expected TRIP's www_2s_new.json, a list of the cloze and order tasks")
     splits: dict[str, list[Pair]] = {}
-    for split in ("train", "dev", "test"):
+    for split in SPLITS:
         pairs = splits[split] = []
         for number, row in enumerate(content[0].get(split, []), start=1):
             try:

@@ -19,11 +19,11 @@ from commonwhy.training.checkpoint import Checkpoint
 from commonwhy.training.device import send
 from commonwhy.training.encoder import Pretrained, load_pretrained, pad
 from commonwhy.training.history import HISTORY
-from commonwhy.training.loop import Trainable, fit
+from commonwhy.training.loop import fit
 from commonwhy.training.settings import Hardware, Trial
+from commonwhy.training.trainable import Trainable
 
 IGNORED = -100
-DEV_BATCH = 64
 NAMES = (
     *("Alex", "Ash", "Bailey", "Cameron", "Casey", "Dana", "Jamie", "Jesse", "Jordan", "Kai"),
     *("Lee", "Morgan", "Quinn", "Remy", "Riley", "Robin", "Sam", "Sasha", "Taylor", "Tracy"),
@@ -56,7 +56,9 @@ def balanced(triples: Sequence[Triple], count: int, relations: list[str] | None 
     return [with_names(triple) for triple in islice(in_turn, count)]
 
 
-class ObjectModel(Pretrained, Trainable[Triple]):
+class ObjectModel(Pretrained, Trainable[Triple, float]):
+    finding = float
+
     def __init__(self, folder: Path, prompt: str) -> None:
         super().__init__()
         self.transformer, self.tokenizer = load_pretrained(AutoModelForSeq2SeqLM, folder)
@@ -87,10 +89,11 @@ class ObjectModel(Pretrained, Trainable[Triple]):
         )
         return {"loss": output.loss}
 
-    def evaluate(self, examples: Sequence[Triple]) -> dict[str, float]:
-        ordered = sorted(examples, key=self.length)
-        batches = [ordered[start : start + DEV_BATCH] for start in range(0, len(ordered), DEV_BATCH)]
-        loss = sum(self.losses(batch)["loss"].item() * len(batch) for batch in batches) / len(ordered)
+    def assess(self, piece: Sequence[Triple]) -> list[float]:
+        return [self.losses(piece)["loss"].item() * len(piece)]
+
+    def scores(self, examples: Sequence[Triple], findings: Sequence[float]) -> dict[str, float]:
+        loss = sum(findings) / len(examples)
         return {"loss": loss, "score": -loss}
 
 
@@ -110,7 +113,7 @@ def finetune(
     examples = balanced(read_records(Triple, train), settings.tuples, settings.relations)
     held_out = balanced(read_records(Triple, dev), settings.dev_tuples, settings.relations)
     with Checkpoint(model, [base, train, dev], prompt, trial, code) as checkpoint:
-        history = fit(network, examples, held_out, trial, checkpoint)
+        history, _ = fit(network, examples, held_out, trial, checkpoint)
         with atomic(model) as partial:
             network.transformer.save_pretrained(partial)
             network.tokenizer.save_pretrained(partial)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from sys import intern
 from typing import Any
 
 from commonwhy.errors import UserError
@@ -28,7 +29,7 @@ def is_none(tail: str) -> bool:
     return tail.strip(" .").lower() in ("", "none")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Inference:
     head: str
     relation: str
@@ -73,4 +74,9 @@ def by_head(inferences: Iterable[Inference]) -> Inferences:
 
 
 def read_inferences(paths: list[Path]) -> Inferences:
-    return by_head(read_records(Inference, *paths))
+    """A file at a time, and with one copy of each text: a context comes once for every relation."""
+    return by_head(
+        Inference(intern(row.head), intern(row.relation), intern(row.object), row.log_probability)
+        for path in paths
+        for row in read_records(Inference, path)
+    )

@@ -1,7 +1,7 @@
 """The settings of a user's own data."""
 
-from dataclasses import dataclass, field
-from typing import Literal
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any, Literal
 
 from commonwhy.schema import Strict, setting
 
@@ -26,6 +26,10 @@ class OwnFiles(Strict):
     @property
     def replaces_a_split(self) -> bool:
         return bool(self.train or self.dev or self.test)
+
+    def recorded(self) -> dict[str, Any] | None:
+        """What a run's record keeps of these settings: nothing, where all splits are the official ones."""
+        return asdict(replace(self, predict=None)) if self.replaces_a_split else None
 
 
 @dataclass(frozen=True)

@@ -1,32 +1,16 @@
-"""Which files each job needs, and with which settings it runs."""
+"""Where each stage's files lie, given the settings."""
 
-from dataclasses import asdict, fields, replace
 from itertools import product
 from pathlib import Path
 from typing import Any
 
 from commonwhy.data.atomic import SOCIAL_RELATIONS
-from commonwhy.experiments import OWN, TASKS, Experiment
-from commonwhy.layout import REASONS, RUN, TEST_JOINTS, Place
+from commonwhy.experiments import TASKS, Experiment
+from commonwhy.layout import RUN, SPLITS, Place
 from commonwhy.planning.settings import Settings
 from commonwhy.planning.sources import Sources
-from commonwhy.qa.settings import QuestionDesign
-from commonwhy.stories.settings import StoryDesign
-from commonwhy.training.settings import Schedule, Trial
 
-SPLITS = ("train", "dev", "test")
 OFFICIAL = "official"
-MODEL_MODULES = {
-    "baseline": "qa.baseline",
-    "latent": "qa.latent",
-    "packed": "qa.packed",
-    "tiered": "stories.tiered",
-    "story": "stories.story",
-}
-
-
-def _part(kind: Any, experiment: Experiment) -> Any:
-    return kind(**{field.name: getattr(experiment, field.name, field.default) for field in fields(kind)})
 
 
 def division(experiment: Experiment) -> str:
@@ -52,7 +36,7 @@ class Plan:
             self.some_sources(own.train, own.dev, own.test, own.predict)
         for experiment in settings.experiments.values():
             self.some_sources(experiment.encoder, experiment.step_encoder)
-        for references in self._stage_sources().values():
+        for references in self.stage_sources().values():
             self.some_sources(*references)
 
     def experiment(self, row: str) -> Experiment:
@@ -143,7 +127,7 @@ class Plan:
             "vectors": [f"{f}/vectors.npz" for f in folders],
         }
 
-    def _stage_sources(self) -> dict[str, list[str]]:
+    def stage_sources(self) -> dict[str, list[str]]:
         knowledge, graphs, translation = (
             self.settings.knowledge,
             self.settings.graphs,
@@ -158,51 +142,7 @@ class Plan:
             "graphs": [graphs.parser, graphs.vectors],
         }
 
-    # Training and prediction
-
-    def training_inputs(self, name: str, seed: str) -> dict[str, Any]:
-        experiment = self.experiment(name)
-        encoder = self.source(experiment.encoder)
-        if experiment.task == "socialiqa":
-            train, dev, _ = self.splits("socialiqa")
-            return {
-                "encoder": encoder,
-                "step_encoder": self.some_sources(experiment.step_encoder),
-                "start": self._start(experiment, int(seed)),
-                "train": train,
-                "dev": dev,
-                "objects": self.objects(self.relations(experiment), "train", "dev"),
-            }
-        corpora = self.corpora(experiment)
-        train, dev = (self.data("trip", split, division(experiment)) for split in ("train", "dev"))
-        augmented = [file for corpus in corpora for file in self.pairs(corpus)]
-        graphs = self.graphs(["original", *corpora] if experiment.graph else [])
-        return {"encoder": encoder, "train": [train, *augmented], "dev": dev, **graphs}
-
-    def _start(self, experiment: Experiment, seed: int) -> list[str]:
-        """The baseline's models of the same seed or, if it has no such seed, of its first."""
-        if not experiment.start_from:
-            return []
-        seeds = self.experiment(experiment.start_from).seeds
-        return self.models(experiment.start_from, seed if seed in seeds else seeds[0])
-
-    def training_settings(self, name: str, seed: str, rate: str, batch: str) -> dict[str, Any]:
-        experiment = self.experiment(name)
-        trial = Trial(float(rate), int(batch), int(seed), _part(Schedule, experiment), self.settings.hardware)
-        if experiment.task == "trip":
-            return {"share": experiment.share, "design": _part(StoryDesign, experiment), "trial": trial}
-        skip = self.settings.knowledge.skip * experiment.has_steps
-        return {
-            "share": experiment.share,
-            "skip": skip,
-            "design": _part(QuestionDesign, experiment),
-            "trial": trial,
-        }
-
-    def unused_modules(self, row: str) -> tuple[str, ...]:
-        experiment = self.experiment(row)
-        others = [module for model, module in MODEL_MODULES.items() if model != experiment.model]
-        return (*others, *([] if experiment.graph else ["stories.gat"]))
+    # The experiments
 
     def models(self, row: str, seed: int | str) -> list[str]:
         """One for each point of the grid."""
@@ -212,64 +152,6 @@ class Plan:
             f"{folder}/lr{rate!r}_batch{size}"
             for rate, size in product(experiment.learning_rate, experiment.batch_size)
         ]
-
-    def prediction_inputs(self, row: str, seed: str) -> dict[str, Any]:
-        experiment, models = self.experiment(row), self.models(row, seed)
-        test = self.data(experiment.task, "test")
-        if experiment.task == "socialiqa":
-            objects = self.objects(self.relations(experiment), "test")
-            return {"models": models, "questions": test, "objects": objects}
-        pairs = test if row == self.rows[row] else f"{self.root}/graphs/test_with_parsed_entities.jsonl"
-        return {"models": models, "pairs": pairs, **self.graphs(["original"] if experiment.graph else [])}
-
-    def judging_inputs(self, name: str, seed: str) -> dict[str, Any]:
-        experiment, judged = self.experiment(name), self.settings.explanations
-        splits = SPLITS[1 : 2 + experiment.test]
-        return {
-            "models": self.models(name, seed),
-            "questions": [self.data("socialiqa", split) for split in splits],
-            "tested": [f"{self.root}/{Place('socialiqa', name, seed).file(TEST_JOINTS)}"] * experiment.test,
-            "objects": self.objects(self.default_relations(), *splits) * experiment.control,
-            "labels": self.labels(),
-            "judge": self.source(judged.judge),
-            "matcher": [self.source(judged.matcher)] * experiment.control,
-        }
-
-    # The records of runs
-
-    def _stages(self, row: str) -> list[str]:
-        experiment = self.experiment(row)
-        stages = ["knowledge", "explanations"] if experiment.gives_reasons else sorted(experiment.augment)
-        return [*stages, *(["graphs"] if experiment.graph or row != self.rows[row] else [])]
-
-    def record_inputs(self, row: str, seed: str) -> dict[str, list[str]]:
-        experiment, by_stage = self.experiment(row), self._stage_sources()
-        used = [
-            *self.data_sources(experiment.task),
-            experiment.encoder,
-            experiment.step_encoder,
-            *(name for stage in self._stages(row) for name in by_stage[stage]),
-        ]
-        place = Place(experiment.task, row, seed)
-        tested = [place.predictions] * experiment.test + [place.file(REASONS)] * experiment.gives_reasons
-        return {
-            "models": self.models(row, seed),
-            "sources": sorted(set(self.some_sources(*used))),
-            "tested": [f"{self.root}/{file}" for file in tested],
-        }
-
-    def record_settings(self, row: str, seed: str) -> dict[str, Any]:
-        groups = {"augment" if stage in ("eda", "translation") else stage for stage in self._stages(row)}
-        stages = {group: asdict(getattr(self.settings, group)) for group in sorted(groups)}
-        if (own := self.settings.own(self.experiment(row).task)).replaces_a_split:
-            stages[OWN] = asdict(replace(own, predict=None))
-        return {
-            "name": row,
-            "experiment": self.rows[row],
-            "seed": int(seed),
-            "settings": self.experiment(row),
-            "stages": stages,
-        }
 
     def records(self, name: str) -> list[str]:
         """Of an experiment: one for each seed and row. Parsed entities are used on test alone."""

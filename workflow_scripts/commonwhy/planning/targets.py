@@ -3,8 +3,9 @@
 from pathlib import Path
 
 from commonwhy.experiments import TASKS, Experiment
-from commonwhy.layout import FORMATS, TRAINED, figure
-from commonwhy.planning.plan import SPLITS, Plan, division
+from commonwhy.layout import FORMATS, SPLITS, TRAINED, figure
+from commonwhy.planning.plan import Plan, division
+from commonwhy.planning.recording import record_inputs
 from commonwhy.planning.serving import served
 
 
@@ -37,7 +38,7 @@ def graphed(plan: Plan) -> list[str]:
 
 def data(plan: Plan) -> list[str]:
     """With every download that the experiments need, so that the rest can run without a network."""
-    sources = {file for row in rows(plan) for file in plan.record_inputs(row, "0")["sources"]}
+    sources = {file for row in rows(plan) for file in record_inputs(plan, row, "0")["sources"]}
     if any(plan.experiment(name).task == "trip" for name in served(plan)):
         sources.add(plan.source(plan.settings.graphs.parser))
     divisions = {plan.data("trip", "train", division(experiment)) for experiment in _of_task(plan, "trip")}
@@ -89,9 +90,8 @@ def tables(plan: Plan) -> list[str]:
 
 
 def timings(plan: Plan) -> list[str]:
-    names = ["story_models"] * ("trip" in tasks(plan)) + ["question_models", "generation"] * uses_objects(
-        plan
-    )
+    names = ["story_models"] * ("trip" in tasks(plan))
+    names += ["question_models", "generation"] * uses_objects(plan)
     return [f"{plan.root}/benchmarks/{name}.jsonl" for name in names]
 
 

@@ -1,23 +1,19 @@
 """What the question-answering models share."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import torch
 from torch import Tensor, nn
-from tqdm import tqdm
 
 from commonwhy.data.questions import Question
-from commonwhy.knowledge.objects import Inference
+from commonwhy.knowledge.objects import Inference, Inferences
 from commonwhy.qa.joints import Joint
 from commonwhy.qa.predictions import outcomes
-from commonwhy.resuming import pieces_of
 from commonwhy.training.encoder import Encoder
-from commonwhy.training.loop import Trainable
+from commonwhy.training.trainable import Trainable
 
-PREDICTION_BATCH = 64
-SHOWN = 1000
-"""From this many questions on, there is a progress bar."""
 DECIMALS = 4
 
 
@@ -48,10 +44,9 @@ class Scorer(nn.Module):
             return self.head(vectors.float())[:, 0]
 
 
-class QuestionModel(Trainable[Example]):
+class QuestionModel(Trainable[Example, Joint]):
+    finding = Joint
     answers: Scorer
-    evaluated: Sequence[Joint] = ()
-    """What the latest `evaluate` found."""
 
     def log_joint(self, batch: Sequence[Example]) -> list[Tensor]:
         """For each question, log P(step, answer) as [step, choice]. A last row may stand for no step."""
@@ -72,28 +67,32 @@ class QuestionModel(Trainable[Example]):
     def losses(self, batch: Sequence[Example]) -> dict[str, Tensor]:
         return {"loss": marginal_loss(batch, self.log_joint(batch))}
 
-    def joints(self, examples: Sequence[Example]) -> list[Joint]:
-        order = sorted(range(len(examples)), key=lambda index: self.length(examples[index]))
-        found: dict[int, Joint] = {}
-        shown = tqdm(order, "predict", unit="question", leave=False, disable=len(order) < SHOWN)
-        for rows in pieces_of(shown, PREDICTION_BATCH):
-            joints, priors = self.log_joint_and_prior([examples[row] for row in rows])
-            for place, (row, joint) in enumerate(zip(rows, joints, strict=True)):
-                found[row] = Joint(
-                    examples[row].question.id,
-                    [step.relation for step in examples[row].steps],
-                    [step.object for step in examples[row].steps],
-                    joint.double().round(decimals=DECIMALS).tolist(),
-                    priors[place].double().round(decimals=DECIMALS).tolist() if priors else None,
-                )
-        return [found[row] for row in range(len(examples))]
+    def assess(self, piece: Sequence[Example]) -> list[Joint]:
+        joints, priors = self.log_joint_and_prior(piece)
+        return [
+            Joint(
+                example.question.id,
+                [step.relation for step in example.steps],
+                [step.object for step in example.steps],
+                _rounded(joint),
+                _rounded(priors[place]) if priors else None,
+            )
+            for place, (example, joint) in enumerate(zip(piece, joints, strict=True))
+        ]
 
-    def evaluate(self, examples: Sequence[Example]) -> dict[str, float]:
-        self.evaluated = joints = self.joints(examples)
-        answers = [joint.prediction() for joint in joints]
+    def scores(self, examples: Sequence[Example], findings: Sequence[Joint]) -> dict[str, float]:
+        answers = [joint.prediction() for joint in findings]
         accuracy = float(outcomes([example.question for example in examples], answers).mean())
-        loss = marginal_loss(examples, [torch.tensor(joint.log_probabilities) for joint in joints])
+        loss = marginal_loss(examples, [torch.tensor(joint.log_probabilities) for joint in findings])
         return {"loss": loss.item(), "accuracy": accuracy, "score": accuracy}
+
+
+def with_steps(questions: Iterable[Question], inferences: Inferences) -> list[Example]:
+    return [Example(question, inferences[question.head] if inferences else []) for question in questions]
+
+
+def _rounded(log_probabilities: Tensor) -> list[Any]:
+    return log_probabilities.double().round(decimals=DECIMALS).tolist()
 
 
 def marginal_loss(batch: Sequence[Example], joints: Sequence[Tensor]) -> Tensor:

@@ -1,19 +1,19 @@
 """Training a question-answering model, and predicting with it."""
 
-from collections.abc import Callable, Iterable
-from functools import partial
+from collections.abc import Iterable
 from pathlib import Path
 
 import torch
 from tqdm import tqdm
 
 from commonwhy.data.questions import Question, share_of
-from commonwhy.knowledge.objects import Inferences, read_inferences
+from commonwhy.knowledge.objects import read_inferences
 from commonwhy.layout import DEV_JOINTS, DEV_PREDICTIONS
-from commonwhy.qa.base import Example, QuestionModel
+from commonwhy.qa.base import with_steps
 from commonwhy.qa.joints import Joint
+from commonwhy.qa.models import build, load
 from commonwhy.qa.settings import QuestionDesign
-from commonwhy.records import read_records, write_records
+from commonwhy.records import read_records, record_writer, write_records
 from commonwhy.resuming import Pieces
 from commonwhy.training import store
 from commonwhy.training.checkpoint import Checkpoint
@@ -23,33 +23,15 @@ from commonwhy.training.history import best_trial
 from commonwhy.training.loop import fit
 from commonwhy.training.settings import Hardware, Trial
 
-PIECE = 256
 
-
-def build(design: QuestionDesign, new_encoder: Callable[[str], Encoder]) -> QuestionModel:
-    """Each model's module is imported only for that model, so that a change to it reruns no other."""
-    if design.model == "packed":
-        from commonwhy.qa.packed import Packed
-
-        for_steps = new_encoder("step_encoder") if design.step_encoder else None
-        return Packed(new_encoder("encoder"), for_steps, design.object_likelihood)
-    if design.model == "latent":
-        from commonwhy.qa.latent import Latent
-
-        return Latent(new_encoder("encoder"), new_encoder("encoder"), design.object_likelihood)
-    from commonwhy.qa.baseline import Baseline
-
-    return Baseline(new_encoder("encoder"))
-
-
-def load(folder: Path) -> QuestionModel:
-    network = build(store.saved_design(QuestionDesign, folder), partial(store.saved_encoder, folder))
-    store.load_weights(network, folder)
-    return network
-
-
-def with_steps(questions: Iterable[Question], inferences: Inferences) -> list[Example]:
-    return [Example(question, inferences[question.head] if inferences else []) for question in questions]
+def _write(found: Iterable[Joint], joints: Path, predictions: Path) -> None:
+    """The joints as they come, since they are large; the predictions by id."""
+    answers = []
+    with record_writer(joints) as write:
+        for joint in found:
+            write(joint)
+            answers.append(joint.prediction())
+    write_records(predictions, sorted(answers, key=lambda answer: answer.id))
 
 
 def train(
@@ -75,13 +57,9 @@ def train(
     network.begin(load(best_trial(start)).answers if start else None)
     inputs = [encoder, *step_encoder, *start, train, dev, *objects]
     with Checkpoint(model, inputs, share, skip, design, trial, code) as checkpoint:
-        history = fit(network, examples, held_out, trial, checkpoint)
-        if not network.evaluated or history.chosen is not history.curve[-1]:
-            with choose_device(trial.hardware).inference(network):
-                network.evaluate(held_out)
+        history, on_dev = fit(network, examples, held_out, trial, checkpoint)
         with store.saving(model, network, design, history) as folder:
-            write_records(folder / DEV_JOINTS, network.evaluated)
-            write_records(folder / DEV_PREDICTIONS, (joint.prediction() for joint in network.evaluated))
+            _write(on_dev, folder / DEV_JOINTS, folder / DEV_PREDICTIONS)
 
 
 def predict(
@@ -98,8 +76,6 @@ def predict(
         with_steps(read_records(Question, questions), read_inferences(objects)), key=network.length
     )
     with Pieces(predictions, [folder], hardware, code) as pieces, choose_device(hardware).inference(network):
-        found = sorted(
-            pieces.map(network.joints, tqdm(examples, "predict"), Joint, PIECE), key=lambda joint: joint.id
+        _write(
+            pieces.map(network.assess, tqdm(examples, "predict"), Joint, network.piece), joints, predictions
         )
-        write_records(joints, found)
-        write_records(predictions, (joint.prediction() for joint in found))

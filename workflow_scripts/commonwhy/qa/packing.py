@@ -103,6 +103,7 @@ def _transform(model: Any, ids: Tensor, positions: Tensor, segments: Tensor | No
         raise UserError(f"packed needs a BERT, ELECTRA, RoBERTa or DeBERTa-v3 encoder, not {kind}")
     first = model.config.pad_token_id + 1 if kind.endswith("roberta") else 0
     mask = torch.where(reads[:, None], 0.0, -torch.inf)
-    return model(input_ids=ids, attention_mask=mask, token_type_ids=segments, position_ids=positions + first)[
-        0
-    ]
+    output = model(
+        input_ids=ids, attention_mask=mask, token_type_ids=segments, position_ids=positions + first
+    )
+    return output[0]

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 Array = NDArray[np.float64]
 
-RESAMPLES = 2000
+RESAMPLES, BLOCK = 2000, 50
 Z = 1.959964
 
 
@@ -27,17 +27,20 @@ def resample(tallies: Array, clusters: Sequence[object], measure: Callable[[Arra
     `tallies` is [seed, example, …] and adds up over examples; `measure` turns such sums into scores. The
     draws depend on the clusters and the number of seeds alone, so two models' results can be subtracted.
     """
-    _, cluster_of = np.unique([str(cluster) for cluster in clusters], return_inverse=True)
-    weights = _draws(cluster_of.max() + 1, stream=0)[:, cluster_of]
-    scores = np.array([measure(weights @ seed) for seed in tallies])
-    return np.einsum("bs,sbm->bm", _draws(len(tallies), stream=1) / len(tallies), scores)
+    distinct, cluster_of = np.unique([str(cluster) for cluster in clusters], return_inverse=True)
+    by_cluster = np.zeros((len(tallies), len(distinct), *tallies.shape[2:]))
+    np.add.at(by_cluster.swapaxes(0, 1), cluster_of, tallies.swapaxes(0, 1))
+    sums = np.concatenate([block @ by_cluster for block in _draws(len(distinct), stream=0)], axis=1)
+    seed_weights = np.concatenate(_draws(len(tallies), stream=1)) / len(tallies)
+    return np.einsum("bs,sbm->bm", seed_weights, np.array(list(map(measure, sums))))
 
 
 @lru_cache(maxsize=8)
-def _draws(count: int, stream: int) -> Array:
-    """How often each item is drawn. The first row takes each once."""
-    drawn = np.random.default_rng(stream).multinomial(count, np.full(count, 1 / count), RESAMPLES)
-    return np.vstack([np.ones(count), drawn])
+def _draws(count: int, stream: int) -> list[NDArray[np.uint8]]:
+    """How often each item is drawn, in blocks of rows that are small as floats. The first takes each once."""
+    rng, shares = np.random.default_rng(stream), np.full(count, 1 / count)
+    drawn = (rng.multinomial(count, shares, BLOCK).astype(np.uint8) for _ in range(RESAMPLES // BLOCK))
+    return [np.ones((1, count), np.uint8), *drawn]
 
 
 def from_resamples(values: Array) -> Estimate:

@@ -4,7 +4,7 @@ import json
 import logging
 import shutil
 from collections.abc import Callable
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
@@ -82,10 +82,7 @@ def _check_target(folder: Path, old: Rows, kept: Rows, data: list[Path], setting
         raise UserError(f"{folder} holds results of the preset {preset}, not {settings.preset}: {elsewhere}")
     receipts = {receipt.name: receipt.sha256 for receipt in map(read_receipt, data)}
     for name, seeds in kept.items():
-        own = settings.own(seeds[0].run.settings.task)
-        if seeds[0].run.stages.get(OWN) != (
-            asdict(replace(own, predict=None)) if own.replaces_a_split else None
-        ):
+        if seeds[0].run.stages.get(OWN) != settings.own(seeds[0].run.settings.task).recorded():
             raise UserError(f"{name} in {folder} comes from other data than these settings name: {elsewhere}")
         for source in seeds[0].run.sources:
             if receipts.get(source.name, source.sha256) != source.sha256:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from commonwhy.experiments import Run
@@ -27,10 +28,13 @@ class Saved:
     def file(self, name: str) -> Path:
         return self.root / self.place.file(name)
 
+    @cached_property
+    def _reasons(self) -> list[Reason]:
+        judged = self.run.settings.gives_reasons and self.file(REASONS).exists()
+        return read_records(Reason, self.file(REASONS)) if judged else []
+
     def reasons(self, split: str) -> list[Reason]:
-        if not self.run.settings.gives_reasons or not self.file(REASONS).exists():
-            return []
-        return [reason for reason in read_records(Reason, self.file(REASONS)) if reason.split == split]
+        return [reason for reason in self._reasons if reason.split == split]
 
 
 Rows = dict[str, list[Saved]]

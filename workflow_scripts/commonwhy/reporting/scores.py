@@ -1,7 +1,8 @@
 """The scores of one task's runs, and the paired differences between them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -43,6 +44,18 @@ class Score:
     def cells(self) -> dict[str, Cell]:
         return {"model": self.name, "split": self.split, "n": len(self.examples), "seeds": self.seed_count}
 
+    @cached_property
+    def without_steps(self) -> "Score | None":
+        """The answers of `packed` when it is given no step."""
+        answers = [
+            [Answer(r.id, r.without_steps) for r in saved.reasons(self.split) if r.without_steps is not None]
+            for saved in self.seeds
+        ]
+        if not all(answers):
+            return None
+        measures = score_answers(self.examples, answers)
+        return replace(self, name=f"{self.name}, without steps", seeds=[], measures=measures)
+
 
 def read_gold(task: str, files: list[Path]) -> Gold:
     return {file.stem: read_records(BY_TASK[task].record, file) for file in files if file.parent.name == task}
@@ -68,16 +81,6 @@ def score_rows(task: str, rows: Rows, gold: Gold) -> Iterator[Score]:
             yield Score(name, split, examples, len(seeds), seeds, score(examples, *files))
 
 
-def without_steps(score: Score) -> Score | None:
-    """The answers of `packed` when it is given no step."""
-    seeds = [saved.reasons(score.split) for saved in score.seeds]
-    answers = [[Answer(r.id, r.without_steps) for r in seed if r.without_steps is not None] for seed in seeds]
-    if not all(answers):
-        return None
-    measures = score_answers(score.examples, answers)
-    return Score(f"{score.name}, without steps", score.split, score.examples, len(seeds), [], measures)
-
-
 def _guesses(task: str, scores: list[Score], gold: Gold) -> Iterator[Score]:
     for split, examples in {score.split: score.examples for score in scores}.items():
         scored = set(map(id, examples))
@@ -92,7 +95,11 @@ def score_table(task: str, scores: list[Score], gold: Gold) -> list[dict[str, Ce
         score.cells()
         | {name: from_resamples(values) for name, values in score.measures.items()}
         | {name: over_seeds(list(by_seed.values())) for name, by_seed in score.losses().items()}
-        for score in [*scores, *filter(None, map(without_steps, scores)), *_guesses(task, scores, gold)]
+        for score in [
+            *scores,
+            *filter(None, (s.without_steps for s in scores)),
+            *_guesses(task, scores, gold),
+        ]
     ]
     on_own_data = any(OWN in score.seeds[0].run.stages for score in scores)
     for paper in [] if on_own_data else PUBLISHED[task]:
@@ -121,5 +128,5 @@ def comparison_table(scores: list[Score]) -> Iterator[dict[str, Cell]]:
     for score in scores:
         run = score.seeds[0].run
         against = run.experiment if run.is_parsed else run.settings.compare_to
-        for other in filter(None, (by_name.get((against or "", score.split)), without_steps(score))):
+        for other in filter(None, (by_name.get((against or "", score.split)), score.without_steps)):
             yield _difference(score, other)

@@ -43,7 +43,7 @@ class Answerer:
         self.folder, self.card = find_model("socialiqa", model, results)
         # Only now, so that a missing model is reported without waiting for torch.
         from commonwhy.knowledge.generate import open_decoder
-        from commonwhy.qa.jobs import load
+        from commonwhy.qa.models import load
         from commonwhy.training.device import choose_device
 
         hardware = hardware or Hardware()
@@ -55,7 +55,7 @@ class Answerer:
 
     def ask_many(self, queries: Iterable[Query]) -> Iterator[Answered]:
         """In order, a batch at a time."""
-        from commonwhy.qa.jobs import with_steps
+        from commonwhy.qa.base import with_steps
 
         card = self.card
         for batch in pieces_of((query.numbered(index) for index, query in enumerate(queries)), BATCH):
@@ -66,7 +66,7 @@ class Answerer:
                 result.as_inference(*both) for result, both in zip(decoded, asked, strict=True)
             )
             with self._device.inference(self._network):
-                joints = self._network.joints(with_steps(batch, inferences))
+                joints = self._network.assess(with_steps(batch, inferences))
             for q, joint in zip(batch, joints, strict=True):
                 steps = joint.prediction().steps
                 reasons = [MEANINGS[step.relation].format(object=step.object.rstrip(".")) for step in steps]

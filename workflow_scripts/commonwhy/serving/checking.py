@@ -47,7 +47,7 @@ class Checker:
         self.folder, self.card = find_model("trip", model, results)
         # Only now, so that a missing model is reported without waiting for torch.
         from commonwhy.graphs.parse import load_parser
-        from commonwhy.stories.jobs import load
+        from commonwhy.stories.models import load
         from commonwhy.training.device import choose_device
 
         self._network, self._device = load(self.folder, [], []), choose_device(hardware or Hardware())

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from statistics import fmean
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -13,7 +14,7 @@ from commonwhy.data.stories import Pair, Story
 from commonwhy.stories.predictions import PairStates, Prediction, State, states_at
 from commonwhy.stories.scoring import F1_MEASURES, MEASURES, VALUES, confusions, macro_f1, outcomes
 from commonwhy.training.device import send
-from commonwhy.training.loop import Trainable
+from commonwhy.training.trainable import Trainable
 
 IMPOSSIBLE = -1e4
 """The logit of what cannot be. It is finite, so that no gradient becomes NaN."""
@@ -52,6 +53,16 @@ class Verdict:
     explanation: list[State] | None = None
 
 
+@dataclass(frozen=True)
+class Assessed:
+    """What a model says of one pair."""
+
+    prediction: Prediction
+    states: PairStates
+    losses: dict[str, float]
+    """The means over the pairs that were read with it. Only dev has them."""
+
+
 def distinct_texts(pairs: Sequence[Pair]) -> list[Text]:
     """Sorted, so that not even the rounding depends on which story of a pair comes first."""
     distinct = {Text.of(story) for pair in pairs for story in pair.stories}
@@ -73,8 +84,11 @@ def state_losses(logits: Iterable[Tensor], stories: Iterable[Story]) -> dict[str
     return dict(zip(PHASES, losses.sum((0, 2)) / max(len(flat) * len(ATTRIBUTES), 1), strict=True))
 
 
-class StoryModel(Trainable[Group], Generic[Output]):
+class StoryModel(Trainable[Group, Assessed], Generic[Output]):
     """A model reads each distinct story once, on its own. Only then are the two of a pair compared."""
+
+    finding = Assessed
+    piece = 128
 
     def read(self, texts: Sequence[Text]) -> list[Output]:
         raise NotImplementedError
@@ -106,32 +120,39 @@ class StoryModel(Trainable[Group], Generic[Output]):
         pairs = [pair for group in batch for pair in group]
         return self.pair_losses(pairs, self.read_pairs(pairs))
 
-    def predict(
-        self, pairs: Sequence[Pair], outputs: dict[Text, Output] | None = None
-    ) -> tuple[list[Prediction], list[PairStates]]:
-        outputs = outputs or self.read_pairs(pairs)
+    def predict(self, pairs: Sequence[Pair]) -> list[Assessed]:
+        return self._verdicts(pairs, self.read_pairs(pairs), {})
+
+    def assess(self, piece: Sequence[Group]) -> list[Assessed]:
+        pairs = [pair for group in piece for pair in group]
+        outputs = self.read_pairs(pairs)
+        losses = {name: loss.item() for name, loss in self.pair_losses(pairs, outputs).items()}
+        return self._verdicts(pairs, outputs, losses)
+
+    def _verdicts(
+        self, pairs: Sequence[Pair], outputs: dict[Text, Output], losses: dict[str, float]
+    ) -> list[Assessed]:
         grids: dict[Text, Grid] = {
             text: self.state_logits(output).argmax(-1).to("cpu", torch.uint8).numpy()
             for text, output in outputs.items()
         }
-        predictions, all_states = [], []
+        found = []
         for pair in pairs:
             texts = [Text.of(story) for story in pair.stories]
             verdict = self.decide(texts, [outputs[text] for text in texts])
             odd = texts[verdict.implausible]
             states = states_at(list(odd.entities), grids[odd], verdict.conflict)
-            predictions.append(
-                Prediction(pair.id, 1 - verdict.implausible, verdict.conflict, states, verdict.explanation)
-            )
+            said = Prediction(pair.id, 1 - verdict.implausible, verdict.conflict, states, verdict.explanation)
             entities = [story.entities for story in pair.stories]
-            all_states.append(PairStates(pair.id, entities, [pack(grids[text]) for text in texts]))
-        return predictions, all_states
+            found.append(
+                Assessed(said, PairStates(pair.id, entities, [pack(grids[t]) for t in texts]), losses)
+            )
+        return found
 
-    def evaluate(self, examples: Sequence[Group]) -> dict[str, float]:
+    def scores(self, examples: Sequence[Group], findings: Sequence[Assessed]) -> dict[str, float]:
         pairs = [pair for group in examples for pair in group]
-        outputs = self.read_pairs(pairs)
-        predictions, states = self.predict(pairs, outputs)
-        scores = {name: loss.item() for name, loss in self.pair_losses(pairs, outputs).items()}
-        scores.update(zip(MEASURES, outcomes(pairs, predictions).mean(0).tolist(), strict=True))
-        scores.update(zip(F1_MEASURES, macro_f1(confusions(pairs, states).sum(0)).tolist(), strict=True))
+        scores = {name: fmean(found.losses[name] for found in findings) for name in findings[0].losses}
+        tiers = outcomes(pairs, [found.prediction for found in findings]).mean(0)
+        f1 = macro_f1(confusions(pairs, [found.states for found in findings]).sum(0))
+        scores.update(zip((*MEASURES, *F1_MEASURES), [*tiers.tolist(), *f1.tolist()], strict=True))
         return {**scores, "score": self.selection_score(scores)}

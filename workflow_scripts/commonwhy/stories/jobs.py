@@ -1,18 +1,19 @@
 """Training a story model, and predicting with it."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import torch
+from tqdm import tqdm
 
 from commonwhy.data.stories import Pair, have_states
 from commonwhy.data.trip import hold_out
-from commonwhy.graphs.parses import Parse, read_vectors
 from commonwhy.layout import DEV_PREDICTIONS, DEV_STATES
-from commonwhy.records import read_records, write_records
-from commonwhy.resuming import pieces_of
-from commonwhy.stories.base import StoryModel
+from commonwhy.records import read_records, record_writer
+from commonwhy.resuming import Pieces
+from commonwhy.stories.base import Assessed
+from commonwhy.stories.models import build, load
 from commonwhy.stories.settings import StoryDesign
 from commonwhy.training import store
 from commonwhy.training.checkpoint import Checkpoint
@@ -26,38 +27,11 @@ PIECE = 512
 """Pairs whose logits are held at once."""
 
 
-def build(design: StoryDesign, encoder: Encoder, parses: list[Path], vectors: list[Path]) -> StoryModel[Any]:
-    """Each model's module is imported only for that model, so that a change to it reruns no other."""
-    graph = None
-    if design.graph:
-        from commonwhy.stories.gat import GraphEncoder
-
-        table, width = read_vectors(vectors)
-        graph = GraphEncoder(
-            read_records(Parse, *parses), table, width, encoder.width, design.graph, design.edges
-        )
-    if design.model == "story":
-        from commonwhy.stories.story import OnePass
-
-        return OnePass(encoder, graph, design.readers, design.explains)
-    from commonwhy.stories.tiered import Tiered
-
-    return Tiered(encoder, graph, design.losses, design.max_sentences)
-
-
-def load(folder: Path, parses: list[Path], vectors: list[Path]) -> StoryModel[Any]:
-    network = build(store.saved_design(StoryDesign, folder), store.saved_encoder(folder), parses, vectors)
-    store.load_weights(network, folder)
-    return network
-
-
-def _write_predictions(
-    model: StoryModel[Any], pairs: list[Pair], hardware: Hardware, predictions: Path, states: Path
-) -> None:
-    with choose_device(hardware).inference(model):
-        found = [model.predict(piece) for piece in pieces_of(pairs, PIECE)]
-    write_records(predictions, (verdict for verdicts, _ in found for verdict in verdicts))
-    write_records(states, (row for _, rows in found for row in rows))
+def _write(found: Iterable[Assessed], predictions: Path, states: Path) -> None:
+    with record_writer(predictions) as write_prediction, record_writer(states) as write_states:
+        for row in found:
+            write_prediction(row.prediction)
+            write_states(row.states)
 
 
 def train(
@@ -81,11 +55,10 @@ def train(
     with Checkpoint(
         model, [encoder, *train, dev, *parses, *vectors], share, design, trial, code
     ) as checkpoint:
-        history = fit(network, network.group(pairs), network.group(held_out), trial, checkpoint)
+        history, on_dev = fit(network, network.group(pairs), network.group(held_out), trial, checkpoint)
+        by_id = {row.prediction.id: row for row in on_dev}
         with store.saving(model, network, design, replace(history, examples=len(pairs))) as folder:
-            _write_predictions(
-                network, held_out, trial.hardware, folder / DEV_PREDICTIONS, folder / DEV_STATES
-            )
+            _write((by_id[pair.id] for pair in held_out), folder / DEV_PREDICTIONS, folder / DEV_STATES)
 
 
 def predict(
@@ -94,8 +67,12 @@ def predict(
     parses: list[Path],
     vectors: list[Path],
     hardware: Hardware,
+    code: str,
     predictions: Path,
     states: Path,
 ) -> None:
-    network = load(best_trial(models), parses, vectors)
-    _write_predictions(network, read_records(Pair, pairs), hardware, predictions, states)
+    network = load(folder := best_trial(models), parses, vectors)
+    given = tqdm(read_records(Pair, pairs), "predict", unit="pair")
+    pieces = Pieces(predictions, [folder, *parses, *vectors], hardware, code)
+    with pieces, choose_device(hardware).inference(network):
+        _write(pieces.map(network.predict, given, Assessed, PIECE), predictions, states)

@@ -30,8 +30,6 @@ class OnePass(StoryModel[Reading]):
         self.encoder, self.graph, self.explains = encoder, graph, explains
         self.readers = nn.ModuleList(Reader(encoder.width, graph is not None) for _ in range(readers))
         self.spans = lru_cache(maxsize=2**14)(partial(find_spans, encoder))
-        self.remembered: dict[Text, Tensor] = {}
-        self.remembered_bytes = 0
 
     def group(self, pairs: Sequence[Pair]) -> list[Group]:
         """A base story with its variants, so that it is encoded once for all of them."""
@@ -44,14 +42,14 @@ class OnePass(StoryModel[Reading]):
         """[story, token, width]. A frozen encoder reads a story once, for all epochs."""
         if any(weight.requires_grad for weight in self.encoder.parameters()):
             return self.encoder.upper_half([self.spans(text).ids for text in texts])
-        found = {text: self.remembered[text] for text in texts if text in self.remembered}
+        found = {text: self.remembered[key] for text in texts if (key := repr(text)) in self.remembered}
         if new := [text for text in texts if text not in found]:
+            has_room = sum(vectors.nbytes for vectors in self.remembered.values()) < MAX_REMEMBERED_BYTES
             ids = [self.spans(text).ids for text in new]
             for text, row, padded in zip(new, ids, self.encoder.eval().upper_half(ids), strict=True):
                 found[text] = padded[: len(row)].clone()
-                if self.remembered_bytes < MAX_REMEMBERED_BYTES:
-                    self.remembered[text] = found[text]
-                    self.remembered_bytes += found[text].nbytes
+                if has_room:
+                    self.remembered[repr(text)] = found[text]
         return nn.utils.rnn.pad_sequence([found[text] for text in texts], batch_first=True)
 
     def _encode(self, texts: Sequence[Text]) -> Batch:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
-from safetensors.torch import load_model, save_model
+from safetensors.torch import load_file, save_model
 from torch import nn
 
 from commonwhy.files import atomic
@@ -51,4 +51,5 @@ def saved_encoder(folder: Path, name: str = "encoder") -> Encoder:
 
 
 def load_weights(model: nn.Module, folder: Path) -> None:
-    load_model(model, folder / WEIGHTS)
+    """The file is mapped into memory, not copied: what is never read, such as most words, is never loaded."""
+    model.load_state_dict(load_file(folder / WEIGHTS), assign=True)
