@@ -1,5 +1,6 @@
 """A trained model on disk: one folder that needs nothing else."""
 
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -38,6 +39,7 @@ def saving(folder: Path, model: nn.Module, design: Any, history: History) -> Ite
         save_model(model, str(partial / WEIGHTS))
         write_json(partial / CARD, Card(design))
         write_json(partial / HISTORY, history)
+        shutil.copymode(partial / CARD, partial / WEIGHTS)  # safetensors lets only the owner read its files
         yield partial
 
 
