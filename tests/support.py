@@ -56,7 +56,7 @@ def tokenizer():
         "<s> $A </s>", "<s> $A </s> $B:1 </s>:1", [("<s>", 0), ("</s>", 2)]
     )
     return PreTrainedTokenizerFast(
-        tokenizer_object=backend, sep_token="</s>", model_max_length=512, **special
+        tokenizer_object=backend, sep_token="</s>", unk_token="<pad>", model_max_length=512, **special
     )
 
 

@@ -7,7 +7,8 @@ from commonwhy.data.atomic import Triple
 from commonwhy.errors import UserError
 from commonwhy.knowledge.decoding import Decoder
 from commonwhy.knowledge.finetune import ObjectModel, balanced, finetune, with_names
-from commonwhy.knowledge.generate import generate
+from commonwhy.knowledge.generate import generate, open_decoder
+from commonwhy.knowledge.int8 import quantize
 from commonwhy.knowledge.objects import Generation, Inference, make_prompt, read_inferences
 from commonwhy.knowledge.settings import Finetuning
 from commonwhy.records import read_json, read_records, write_records
@@ -40,6 +41,14 @@ def test_a_tuned_model_gives_its_tails_as_transformers_would(object_model):
         )
         assert ours.log_probability == pytest.approx(scores.sum().item(), abs=2e-3)
     assert [result.finished for result in decoder(prompts[:1], 3)] == [False]
+
+
+def test_eight_bits_give_the_same_tails(object_model, tmp_path):
+    quantize(object_model, tmp_path / "int8")
+    prompts = [make_prompt(PROMPT, triple.head, triple.relation) for triple in TRIPLES]
+    small, whole = (open_decoder(folder, CPU)(prompts, 20) for folder in (tmp_path / "int8", object_model))
+    assert [result.text for result in small] == [triple.tail for triple in TRIPLES]
+    assert [r.log_probability for r in small] == pytest.approx([r.log_probability for r in whole], abs=0.3)
 
 
 def test_an_overlong_prompt_is_refused(object_model):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import ctranslate2
 from transformers import AutoTokenizer
@@ -13,13 +14,19 @@ from commonwhy.knowledge.objects import Decoded, prompt_ids
 BATCH = 128
 
 
+class Converter(ctranslate2.converters.TransformersConverter):
+    def load_model(self, *arguments: Any, **options: Any) -> Any:
+        model = super().load_model(*arguments, **options)
+        if model.config.model_type == "bart":  # CTranslate2 reads this key, which only old checkpoints have
+            model.config.normalize_before = False
+        return model
+
+
 def quantize(source: Path, model: Path) -> None:
     with atomic(model) as partial:
         try:
-            ctranslate2.converters.TransformersConverter(str(source)).convert(
-                str(partial), quantization="int8"
-            )
-        except (ValueError, NotImplementedError) as error:
+            Converter(str(source)).convert(str(partial), quantization="int8")
+        except (ValueError, NotImplementedError, AttributeError) as error:
             raise UserError(
                 f"CTranslate2 cannot run {source}, so set knowledge.int8 to false: {error}"
             ) from None
