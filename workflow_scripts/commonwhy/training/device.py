@@ -1,5 +1,6 @@
 """Where a model runs, and in which precision."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -47,6 +48,11 @@ def choose_device(hardware: Hardware) -> Device:
     else:
         native = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
     bf16 = native if hardware.precision == "auto" else hardware.precision == "bf16"
+    if not bf16:
+        # oneDNN keeps a kernel for each new shape. They lie strewn over the heap, which then keeps growing.
+        # In fp32 it runs no matrix product, so making them anew costs nothing.
+        os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "0")
+        os.environ.setdefault("LRU_CACHE_CAPACITY", "1")
     return Device(torch.device("cuda" if gpu else "cpu"), bf16)
 
 
