@@ -74,7 +74,7 @@ knowledge:
     seed: 0
   relations: [xWant, oWant, HasSubEvent, xReact, oReact, Causes, xAttr, xReason, HinderedBy, xIntent, xNeed, isFilledBy,
     isAfter, xEffect, oEffect, isBefore]
-  share: 0.045
+  share: 0.09
   skip: 0.1
   shards: 1
   prompt: '{head} {relation} [GEN]'
@@ -108,13 +108,13 @@ experiments:
     weight_decay: 0.0
     dropout: false
     freeze_embeddings: true
-    freeze_layers: 0
+    freeze_layers: 4
     model: baseline
-    encoder: minilm
+    encoder: bert_base
     seeds: [0]
-    learning_rate: [0.0001]
-    batch_size: [16]
-    share: 0.4
+    learning_rate: [8.0e-05]
+    batch_size: [32]
+    share: 1.0
     test: true
     compare_to: null
     relations: null
@@ -208,22 +208,22 @@ experiments:
     warmup: 0.1
     decay: true
     weight_decay: 0.0
-    dropout: true
-    freeze_embeddings: false
+    dropout: false
+    freeze_embeddings: true
     freeze_layers: 0
     model: baseline
     encoder: minilm
     seeds: [0]
     learning_rate: [0.0001]
-    batch_size: [8]
-    share: 0.03
+    batch_size: [16]
+    share: 0.4
     test: true
     compare_to: null
     relations: null
     object_likelihood: false
     start_from: null
     step_encoder: null
-    control: false
+    control: true
     holdout: null
     augment: []
     graph: null
@@ -242,20 +242,20 @@ experiments:
     warmup: 0.1
     decay: true
     weight_decay: 0.0
-    dropout: true
-    freeze_embeddings: false
-    freeze_layers: 0
+    dropout: false
+    freeze_embeddings: true
+    freeze_layers: 4
     model: latent
     encoder: minilm
     seeds: [0]
     learning_rate: [0.0001]
-    batch_size: [8]
-    share: 0.03
+    batch_size: [16]
+    share: 0.09
     test: true
     compare_to: baseline_small
-    relations: [xWant, xReact, xNeed]
+    relations: null
     object_likelihood: false
-    start_from: null
+    start_from: baseline_small
     step_encoder: null
     control: false
     holdout: null
@@ -278,14 +278,14 @@ experiments:
     weight_decay: 0.0
     dropout: false
     freeze_embeddings: true
-    freeze_layers: 0
+    freeze_layers: 4
     model: packed
     encoder: minilm
     seeds: [0]
     learning_rate: [0.0001]
     batch_size: [16]
-    share: 0.045
-    test: true
+    share: 0.09
+    test: false
     compare_to: latent
     relations: null
     object_likelihood: false
@@ -709,15 +709,14 @@ experiments:
     losses: no_story
     max_sentences: 7
     readers: 1
-run: [baseline, packed_plain, packed, baseline_small, latent, story, tiered, tiered_eda, tiered_translation, tiered_both,
-  gat_simple, gat_complex, gat_shuffled, story_small, story_small_augmented, story_small_graph, story_small_shuffled]
-notes: {socialiqa: 'Stand-ins: for COMET, BART-base tuned on 32,000 tuples of a partial copy of ATOMIC-2020; for
-    BERT in baseline, MiniLM-L6 on 40% of the training questions. packed is DeBERTa-v3-large tuned for NLI, on 14.5%.
-    baseline_small and latent only show that those stages run: MiniLM-L6 on 3%, with three relations from an earlier
-    object model. Labels are model-labelled.', trip: 'Stand-ins: 20 training and 322 dev pairs, pooled, for the
-    799 training pairs; MiniLM-L6 for RoBERTa-large in all but story (in tiered and gat rows, two of its layers,
-    trained for just 350 pairs); a parser trained on UD EWT for Stanza''s; vectors made by MiniLM for Numberbatch;
-    T5 models through French for Marian through Spanish.'}
+run: [packed_plain, packed, baseline_small, latent, packed_small, story, tiered, tiered_eda, tiered_translation,
+  tiered_both, gat_simple, gat_complex, gat_shuffled, story_small, story_small_augmented, story_small_graph, story_small_shuffled]
+notes: {socialiqa: 'Stand-in: for COMET, BART-base tuned on 32,000 tuples of a partial copy of ATOMIC-2020. packed
+    is DeBERTa-v3-large tuned for NLI, on 14.5% of the training questions. baseline_small is MiniLM-L6 on 40%; latent
+    and packed_small start from it, and see the same 3,007. Labels are model-labelled.', trip: 'Stand-ins: 20 training
+    and 322 dev pairs, pooled, for the 799 training pairs; MiniLM-L6 for RoBERTa-large in all but story (in tiered
+    and gat rows, two of its layers, trained for just 350 pairs); a parser trained on UD EWT for Stanza''s; vectors
+    made by MiniLM for Numberbatch; T5 models through French for Marian through Spanish.'}
 benchmarks:
   encoder: roberta_base
   stories: 8
