@@ -8,6 +8,7 @@ from commonwhy.counts import Count
 from commonwhy.data.archives import unpack
 from commonwhy.data.socialiqa import find_split, read_socialiqa
 from commonwhy.data.trip import read_trip
+from commonwhy.experiments import TASKS
 from commonwhy.explanations.labels import Labelled
 from commonwhy.qa.predictions import Answer
 from commonwhy.records import read_records, write_records
@@ -23,7 +24,7 @@ LABELS = ROOT / "presets/labels/socialiqa.jsonl"
 
 def test_every_published_run_opens_whole():
     rows = load_rows(records_in(REFERENCE))
-    assert {"baseline", "latent", "packed", "tiered", "story"} <= rows.keys()
+    assert {seeds[0].run.settings.model for seeds in rows.values()} == TASKS.keys()
     for seeds in rows.values():
         settings = seeds[0].run.settings
         kind, n = (Prediction, 351) if settings.task == "trip" else (Answer, 2224)
