@@ -29,7 +29,7 @@ FINGERPRINTS = {"code", "content"}
 
 
 def _import(module: str) -> ModuleType:
-    """Importing torch makes many lasting objects. Not searching them for garbage saves each job a second."""
+    """Importing torch makes many lasting objects. Not searching them for garbage shortens a job's start."""
     gc.disable()
     try:
         return importlib.import_module(module)
