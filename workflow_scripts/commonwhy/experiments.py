@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from commonwhy.data.sources import Receipt
+from commonwhy.qa.settings import Prefix
 from commonwhy.records import FORMAT_VERSION
 from commonwhy.schema import setting
 from commonwhy.stories.settings import Edges, Graph, Losses
@@ -26,7 +27,7 @@ WITH_STEPS = ("latent", "packed")
 
 ONLY_FOR = {
     **dict.fromkeys(("relations", "object_likelihood", "start_from"), WITH_STEPS),
-    "step_encoder": ("packed",),
+    **dict.fromkeys(("step_encoder", "prefix"), ("packed",)),
     "control": ("baseline",),
     **dict.fromkeys(("holdout", "augment", "graph", "edges", "entities", "layers"), ("tiered", "story")),
     **dict.fromkeys(("losses", "max_sentences"), ("tiered",)),
@@ -49,6 +50,7 @@ class Experiment(Schedule):
     object_likelihood: bool = False
     start_from: str | None = None
     step_encoder: str | None = None
+    prefix: Prefix = "both"
     control: bool = False
     holdout: float | None = setting(None, ge=0, lt=1)
     augment: list[Literal["eda", "translation"]] = field(default_factory=list)

@@ -16,7 +16,7 @@ def build(design: QuestionDesign, new_encoder: Callable[[str], Encoder]) -> Ques
         from commonwhy.qa.packed import Packed
 
         for_steps = new_encoder("step_encoder") if design.step_encoder else None
-        return Packed(new_encoder("encoder"), for_steps, design.object_likelihood)
+        return Packed(new_encoder("encoder"), for_steps, design.object_likelihood, design.prefix)
     if design.model == "latent":
         from commonwhy.qa.latent import Latent
 

@@ -1,4 +1,4 @@
-"""`packed`: the latent step and the answer, from one sequence that holds each text once.
+"""`packed`: the latent step and the answer, from one sequence.
 
     P(step, choice) ∝ P(step | context, question) · support(choice | step) · P(choice | context, question)
 
@@ -18,6 +18,7 @@ from commonwhy.data.atomic import QUESTIONS, RELATIONS
 from commonwhy.data.questions import Question
 from commonwhy.qa.base import Example, QuestionModel, Scorer, marginal_loss
 from commonwhy.qa.packing import Pack, read_packs
+from commonwhy.qa.settings import Prefix
 from commonwhy.training.device import send
 from commonwhy.training.encoder import Encoder
 
@@ -70,13 +71,15 @@ class Reading:
 
 
 class Packed(QuestionModel):
-    def __init__(self, encoder: Encoder, step_encoder: Encoder | None, object_likelihood: bool) -> None:
+    def __init__(
+        self, encoder: Encoder, step_encoder: Encoder | None, object_likelihood: bool, prefix: Prefix
+    ) -> None:
         """A `step_encoder` reads the steps in the encoder's place, and is not trained."""
         super().__init__()
         self.answers, self.step_encoder = Scorer(encoder), step_encoder
         if step_encoder:
             step_encoder.requires_grad_(False)
-        self.object_likelihood = object_likelihood
+        self.object_likelihood, self.prefix = object_likelihood, prefix
         self.relations = nn.Linear((step_encoder or encoder).width, 2 * len(RELATIONS))
 
     @torch.no_grad()
@@ -92,12 +95,17 @@ class Packed(QuestionModel):
 
     def _add_choices(self, packs: list[Pack], questions: Sequence[Question]) -> None:
         encoder = self.answers.encoder
-        prefixes = encoder.tokenize([q.context for q in questions], [q.question for q in questions])
-        branches = encoder.ids_of(choice for question in questions for choice in question.choices)
-        for pack, question, prefix, segments in zip(
-            packs, questions, prefixes["input_ids"], prefixes["token_type_ids"], strict=True
+        pairs = encoder.tokenize([q.context for q in questions], [q.question for q in questions])
+        choices = encoder.ids_of(choice for question in questions for choice in question.choices)
+        for pack, question, ids, segments in zip(
+            packs, questions, pairs["input_ids"], pairs["token_type_ids"], strict=True
         ):
-            pack.add_branches(prefix, segments, [branches[choice][1:] for choice in question.choices])
+            context = ids.index(encoder.tokenizer.sep_token_id) + 1
+            shared = {"both": len(ids), "context": context, "none": 0}[self.prefix]
+            pack.add_prefix(ids[:shared], segments[:shared])
+            for choice in question.choices:
+                rest = choices[choice][1:]
+                pack.add_branch(ids + rest, segments + segments[-1:] * len(rest), shared)
 
     def _vectors(self, batch: Sequence[Example], alone: list[list[str]]) -> list[Sequence[Tensor]]:
         """For each question: its choices as branches, and the texts that are read `alone`."""

@@ -30,13 +30,14 @@ class Pack:
     """Its share in the vector of its text."""
     count: int = 0
 
-    def add_branches(self, prefix: list[int], segments: list[int], branches: Sequence[list[int]]) -> None:
-        """Each branch is placed as if it alone followed the prefix, and has a first token of its own."""
-        self._add(prefix, range(len(prefix)), segments, PREFIX, True, [0.0] * len(prefix))
-        for ids in branches:
-            positions = [0, *range(len(prefix), len(prefix) + len(ids))]
-            own_segments = [segments[0], *[segments[-1]] * len(ids)]
-            self._add([prefix[0], *ids], positions, own_segments, self.count, True, [1.0] + [0.0] * len(ids))
+    def add_prefix(self, ids: list[int], segments: list[int]) -> None:
+        self._add(ids, range(len(ids)), segments, PREFIX, True, [0.0] * len(ids))
+
+    def add_branch(self, ids: list[int], segments: list[int], shared: int) -> None:
+        """A text whose first `shared` tokens are the prefix. Its vector is that of its own first token."""
+        own = [0, *range(max(shared, 1), len(ids))]
+        weights = [1.0] + [0.0] * (len(own) - 1)
+        self._add([ids[i] for i in own], own, [segments[i] for i in own], self.count, True, weights)
 
     def add_alone(self, ids: list[int]) -> None:
         """A text that reads nothing else. Its vector is the mean of its tokens'."""

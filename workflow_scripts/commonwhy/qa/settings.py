@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal
 
+Prefix = Literal["both", "context", "none"]
+"""Which of the context and the question the choices of `packed` share. Each choice has a copy of the rest."""
+
 
 @dataclass(frozen=True)
 class QuestionDesign:
@@ -11,3 +14,4 @@ class QuestionDesign:
     model: Literal["baseline", "latent", "packed"]
     object_likelihood: bool
     step_encoder: str | None = None
+    prefix: Prefix = "both"
