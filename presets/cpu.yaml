@@ -36,7 +36,8 @@ experiments:
   latent: &latent
     {<<: *small, model: latent, control: false, start_from: baseline_small, compare_to: baseline_small, share: 0.09,
      freeze_layers: 4}
-  packed_small: {<<: *latent, model: packed, head_learning_rate: 3.0e-4, compare_to: latent}
+  packed_small:
+    {<<: *latent, model: packed, prefix: context, freeze_layers: 0, head_learning_rate: 3.0e-4, compare_to: latent}
 
   story:
     model: story

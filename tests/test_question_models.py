@@ -22,9 +22,9 @@ STEPS = [
 ]
 
 
-def make(tiny, model="latent", object_likelihood=False, kind="bert", step_encoder=None):
+def make(tiny, model="latent", object_likelihood=False, kind="bert", **design):
     torch.manual_seed(0)
-    network = build(QuestionDesign(model, object_likelihood, step_encoder), lambda _: Encoder(tiny(kind)))
+    network = build(QuestionDesign(model, object_likelihood, **design), lambda _: Encoder(tiny(kind)))
     for name, weight in network.named_parameters():  # at their first size, every text scores nearly alike
         if weight.dim() == 2 and "embeddings" not in name:
             torch.nn.init.normal_(weight, std=0.3)
@@ -96,10 +96,11 @@ def test_a_question_whose_objects_are_all_none_is_still_answered(tiny, questions
     assert answer.answer in range(3) and answer.steps == []
 
 
+@pytest.mark.parametrize("prefix", ["both", "context", "none"])
 @pytest.mark.parametrize("kind", ["bert", "roberta", "deberta-v2"])
 @torch.no_grad()
-def test_packed_texts_read_only_what_they_should(tiny, questions, kind):
-    model = make(tiny, "packed", kind=kind)
+def test_packed_texts_read_only_what_they_should(tiny, questions, kind, prefix):
+    model = make(tiny, "packed", kind=kind, prefix=prefix)
     question = questions[0]
     (alone,) = model.read([Example(question, STEPS)])
     plain = model.answers.encoder.sentences([step.object for step in STEPS])
@@ -112,6 +113,29 @@ def test_packed_texts_read_only_what_they_should(tiny, questions, kind):
     (elsewhere,) = model.read([Example(replace(question, context=questions[5].context), STEPS)])
     assert not torch.allclose(elsewhere.by_text, alone.by_text, atol=1e-3)
     torch.testing.assert_close(elsewhere.choices, alone.choices, atol=1e-4, rtol=0)
+
+
+@pytest.mark.parametrize("prefix", ["both", "context", "none"])
+@pytest.mark.parametrize("kind", ["bert", "roberta", "deberta-v2"])
+@torch.no_grad()
+def test_only_with_no_prefix_does_packed_score_the_text_as_its_baseline_does(tiny, questions, kind, prefix):
+    baseline, packed = make(tiny, "baseline", kind=kind), make(tiny, "packed", kind=kind, prefix=prefix)
+    packed.begin(baseline.answers)
+    batch = [Example(question, STEPS) for question in questions[:3]]
+    by_text = torch.stack([reading.by_text for reading in packed.read(batch)])
+    assert torch.allclose(by_text, torch.cat(baseline.log_joint(batch)), atol=1e-4) == (prefix == "none")
+
+
+@torch.no_grad()
+def test_a_shared_context_is_read_once(tiny, questions):
+    question, lengths = questions[0], []
+    for prefix in ("context", "none"):
+        model = make(tiny, "packed", prefix=prefix)
+        encoder = model.answers.encoder
+        encoder.transformer.register_forward_hook(lambda *call: lengths.append(call[2][0].shape[1]))
+        model.assess([Example(question, [])])
+    after_first = len(encoder.tokenize([question.context])["input_ids"][0]) - 1
+    assert lengths[0] == lengths[1] - 2 * after_first + 1  # the prefix has a first token of its own
 
 
 @torch.no_grad()

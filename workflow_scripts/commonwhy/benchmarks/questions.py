@@ -2,6 +2,7 @@
 
 import random
 from pathlib import Path
+from typing import get_args
 
 import torch
 
@@ -10,7 +11,7 @@ from commonwhy.data.questions import Question
 from commonwhy.knowledge.objects import read_inferences
 from commonwhy.qa.base import Example, with_steps
 from commonwhy.qa.models import build
-from commonwhy.qa.settings import QuestionDesign
+from commonwhy.qa.settings import Prefix, QuestionDesign
 from commonwhy.records import read_records, write_records
 from commonwhy.training.device import choose_device
 from commonwhy.training.encoder import Encoder
@@ -37,11 +38,15 @@ def time_question_models(
     every = with_steps(read_records(Question, questions), read_inferences(objects))
     examples = random.Random(0).sample(every, min(count, len(every)))
     latent = _seconds(QuestionDesign("latent", False), encoder, examples, hardware)
-    packed = _seconds(QuestionDesign("packed", False), encoder, examples, hardware)
     method = (
         f"SocialIQA: an epoch in batches of {BATCH} with no weight frozen, and prediction, of "
         f"{len(examples)} questions with {max(len(e.steps) for e in examples)} steps; {encoder.name} on "
         f"{choose_device(hardware)}."
     )
-    phases = zip(("train", "predict"), latent, packed, strict=True)
-    write_records(timings, (Timing(f"socialiqa_packed_{p}", "latent", a, b, method) for p, a, b in phases))
+    rows = []
+    for prefix in get_args(Prefix):
+        packed = _seconds(QuestionDesign("packed", False, prefix=prefix), encoder, examples, hardware)
+        variant = "" if prefix == QuestionDesign.prefix else f"_prefix_{prefix}"
+        for phase, theirs, ours in zip(("train", "predict"), latent, packed, strict=True):
+            rows.append(Timing(f"socialiqa_packed_{phase}{variant}", "latent", theirs, ours, method))
+    write_records(timings, rows)

@@ -37,9 +37,12 @@ class Scorer(nn.Module):
             nn.Linear(encoder.width, 1, bias=False),
         )
 
-    def forward(self, texts: Sequence[Sequence[str]]) -> Tensor:
+    def pairs(self, texts: Sequence[Sequence[str]]) -> tuple[list[str], list[str]]:
         separator = f" {self.encoder.tokenizer.sep_token} "
-        vectors = self.encoder.first_tokens([t[0] for t in texts], [separator.join(t[1:]) for t in texts])
+        return [parts[0] for parts in texts], [separator.join(parts[1:]) for parts in texts]
+
+    def forward(self, texts: Sequence[Sequence[str]]) -> Tensor:
+        vectors = self.encoder.first_tokens(*self.pairs(texts))
         with torch.autocast(vectors.device.type, enabled=False):  # bf16 logits would often tie
             return self.head(vectors.float())[:, 0]
 
@@ -89,6 +92,10 @@ class QuestionModel(Trainable[Example, Joint]):
 
 def with_steps(questions: Iterable[Question], inferences: Inferences) -> list[Example]:
     return [Example(question, inferences[question.head] if inferences else []) for question in questions]
+
+
+def with_each_choice(questions: Iterable[Question]) -> list[tuple[str, str, str]]:
+    return [(q.context, q.question, choice) for q in questions for choice in q.choices]
 
 
 def _rounded(log_probabilities: Tensor) -> list[Any]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from torch import Tensor
 
-from commonwhy.qa.base import Example, QuestionModel, Scorer
+from commonwhy.qa.base import Example, QuestionModel, Scorer, with_each_choice
 from commonwhy.training.encoder import Encoder
 
 
@@ -15,5 +15,5 @@ class Baseline(QuestionModel):
 
     def log_joint(self, batch: Sequence[Example]) -> list[Tensor]:
         questions = [example.question for example in batch]
-        logits = self.answers([(q.context, q.question, choice) for q in questions for choice in q.choices])
+        logits = self.answers(with_each_choice(questions))
         return [part.log_softmax(0)[None] for part in logits.split([len(q.choices) for q in questions])]

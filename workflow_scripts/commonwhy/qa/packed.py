@@ -10,13 +10,14 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 import torch
 from torch import Tensor, nn
 
 from commonwhy.data.atomic import QUESTIONS, RELATIONS
 from commonwhy.data.questions import Question
-from commonwhy.qa.base import Example, QuestionModel, Scorer, marginal_loss
+from commonwhy.qa.base import Example, QuestionModel, Scorer, marginal_loss, with_each_choice
 from commonwhy.qa.packing import Pack, read_packs
 from commonwhy.qa.settings import Prefix
 from commonwhy.training.device import send
@@ -93,24 +94,34 @@ class Packed(QuestionModel):
         self.relations.weight.copy_(FIT / GAIN * meanings.repeat(2, 1))
         self.relations.bias.copy_(PERSON * torch.cat([about_actor, -about_actor]))
 
-    def _add_choices(self, packs: list[Pack], questions: Sequence[Question]) -> None:
+    def _share_both(self, packs: list[Pack], questions: Sequence[Question]) -> None:
         encoder = self.answers.encoder
-        pairs = encoder.tokenize([q.context for q in questions], [q.question for q in questions])
+        prefixes = encoder.tokenize([q.context for q in questions], [q.question for q in questions])
         choices = encoder.ids_of(choice for question in questions for choice in question.choices)
         for pack, question, ids, segments in zip(
-            packs, questions, pairs["input_ids"], pairs["token_type_ids"], strict=True
+            packs, questions, prefixes["input_ids"], prefixes["token_type_ids"], strict=True
         ):
-            context = ids.index(encoder.tokenizer.sep_token_id) + 1
-            shared = {"both": len(ids), "context": context, "none": 0}[self.prefix]
-            pack.add_prefix(ids[:shared], segments[:shared])
-            for choice in question.choices:
-                rest = choices[choice][1:]
-                pack.add_branch(ids + rest, segments + segments[-1:] * len(rest), shared)
+            pack.add_prefix(ids, segments)
+            for rest in (choices[choice][1:] for choice in question.choices):
+                pack.add_branch(ids + rest, segments + segments[-1:] * len(rest), len(ids))
+
+    def _share_less(self, packs: list[Pack], questions: Sequence[Question]) -> None:
+        """The very tokens that a baseline reads, so that its weights carry over."""
+        encoder = self.answers.encoder
+        tokens = encoder.tokenize(*self.answers.pairs(with_each_choice(questions)))
+        rows = zip(tokens["input_ids"], tokens["token_type_ids"], strict=True)
+        for pack, question in zip(packs, questions, strict=True):
+            for ids, segments in islice(rows, len(question.choices)):
+                shared = ids.index(encoder.tokenizer.sep_token_id) + 1 if self.prefix == "context" else 0
+                if not pack.ids:
+                    pack.add_prefix(ids[:shared], segments[:shared])
+                pack.add_branch(ids, segments, shared)
 
     def _vectors(self, batch: Sequence[Example], alone: list[list[str]]) -> list[Sequence[Tensor]]:
         """For each question: its choices as branches, and the texts that are read `alone`."""
         packs = [Pack() for _ in batch]
-        self._add_choices(packs, [example.question for example in batch])
+        add_choices = self._share_both if self.prefix == "both" else self._share_less
+        add_choices(packs, [example.question for example in batch])
         if self.step_encoder and any(alone):
             every = self.step_encoder.eval().sentences([text for texts in alone for text in texts])
             return list(
