@@ -121,6 +121,7 @@ experiments:
     object_likelihood: false
     start_from: null
     step_encoder: null
+    prefix: both
     control: true
     holdout: null
     augment: []
@@ -155,6 +156,7 @@ experiments:
     object_likelihood: false
     start_from: null
     step_encoder: null
+    prefix: both
     control: false
     holdout: null
     augment: []
@@ -189,6 +191,7 @@ experiments:
     object_likelihood: false
     start_from: packed_plain
     step_encoder: minilm
+    prefix: both
     control: false
     holdout: null
     augment: []
@@ -223,6 +226,7 @@ experiments:
     object_likelihood: false
     start_from: null
     step_encoder: null
+    prefix: both
     control: true
     holdout: null
     augment: []
@@ -257,6 +261,7 @@ experiments:
     object_likelihood: false
     start_from: baseline_small
     step_encoder: null
+    prefix: both
     control: false
     holdout: null
     augment: []
@@ -278,19 +283,20 @@ experiments:
     weight_decay: 0.0
     dropout: false
     freeze_embeddings: true
-    freeze_layers: 4
+    freeze_layers: 0
     model: packed
     encoder: minilm
     seeds: [0]
     learning_rate: [0.0001]
     batch_size: [16]
     share: 0.09
-    test: false
+    test: true
     compare_to: latent
     relations: null
     object_likelihood: false
     start_from: baseline_small
     step_encoder: null
+    prefix: context
     control: false
     holdout: null
     augment: []
@@ -325,6 +331,7 @@ experiments:
     object_likelihood: false
     start_from: null
     step_encoder: null
+    prefix: both
     control: false
     holdout: 0.0
     augment: []
@@ -359,6 +366,7 @@ experiments:
     object_likelihood: false
     start_from: null
     step_encoder: null
+    prefix: both
     control: false
     holdout: 0.2
     augment: []
@@ -393,6 +401,7 @@ experiments:
     object_likelihood: false
     start_from: null
     step_encoder: null
+    prefix: both
     control: false
     holdout: 0.2
     augment: [eda]
@@ -427,6 +436,7 @@ experiments:
     object_likelihood: false
     start_from: null
     step_encoder: null
+    prefix: both
     control: false
     holdout: 0.2
     augment: [translation]
@@ -461,6 +471,7 @@ experiments:
     object_likelihood: false
     start_from: null
     step_encoder: null
+    prefix: both
     control: false
     holdout: 0.2
     augment: [eda, translation]
@@ -495,6 +506,7 @@ experiments:
     object_likelihood: false
     start_from: null
     step_encoder: null
+    prefix: both
     control: false
     holdout: 0.2
     augment: []
@@ -529,6 +541,7 @@ experiments:
     object_likelihood: false
     start_from: null
     step_encoder: null
+    prefix: both
     control: false
     holdout: 0.2
     augment: []
@@ -563,6 +576,7 @@ experiments:
     object_likelihood: false
     start_from: null
     step_encoder: null
+    prefix: both
     control: false
     holdout: 0.2
     augment: []
@@ -597,6 +611,7 @@ experiments:
     object_likelihood: false
     start_from: null
     step_encoder: null
+    prefix: both
     control: false
     holdout: 0.2
     augment: []
@@ -631,6 +646,7 @@ experiments:
     object_likelihood: false
     start_from: null
     step_encoder: null
+    prefix: both
     control: false
     holdout: 0.2
     augment: [eda, translation]
@@ -665,6 +681,7 @@ experiments:
     object_likelihood: false
     start_from: null
     step_encoder: null
+    prefix: both
     control: false
     holdout: 0.2
     augment: []
@@ -699,6 +716,7 @@ experiments:
     object_likelihood: false
     start_from: null
     step_encoder: null
+    prefix: both
     control: false
     holdout: 0.2
     augment: []
