@@ -119,6 +119,13 @@ def test_publishing_replaces_what_has_finished_and_keeps_the_rest(cache):
     assert load_settings(yaml.safe_load(config), ROOT / "presets").run == ["a", "b"]
 
 
+def test_what_a_killed_job_left_is_not_published(cache):
+    (record,) = cache.run("a", right=12, test=False)
+    record.with_name(".partial.test_joints.jsonl.gz").write_text("half")
+    cache.publish([record])
+    assert {file.name for file in (cache.out / "runs/socialiqa/a/seed0").iterdir()} == {RUN, DEV_PREDICTIONS}
+
+
 def test_publishing_refuses_to_mix_presets_or_data(cache):
     cache.publish(cache.run("a", right=12))
     cache.set_data("second")

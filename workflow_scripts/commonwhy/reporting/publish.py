@@ -94,7 +94,8 @@ def _check_target(folder: Path, old: Rows, kept: Rows, data: list[Path], setting
 
 def _copy(saved: Saved, draft: Path) -> None:
     target = replace(saved, root=draft)
-    shutil.copytree(saved.file(RUN).parent, target.file(RUN).parent)
+    half_written = shutil.ignore_patterns(".*")  # what a killed job leaves
+    shutil.copytree(saved.file(RUN).parent, target.file(RUN).parent, ignore=half_written)
     if saved.run.settings.test:
         target.predictions.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(saved.predictions, target.predictions)
