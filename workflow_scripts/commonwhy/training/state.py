@@ -9,6 +9,7 @@ from typing import Any
 import torch
 from accelerate import Accelerator
 from torch import Tensor
+from transformers import PreTrainedModel
 
 from commonwhy.errors import UserError
 from commonwhy.records import decoder, parse_json, to_json
@@ -44,6 +45,11 @@ class Training:
         # bf16 needs no loss scaling, so autocast alone provides the mixed precision, here as in prediction.
         self.accelerator = Accelerator(cpu=not self.device.is_gpu)
         self.model = model.to(self.accelerator.device).train(self.schedule.dropout)
+        if self.device.bf16 and not self.device.is_gpu:
+            # There, the backward pass of torch's fused attention is slower than that of plain products.
+            for part in model.modules():
+                if isinstance(part, PreTrainedModel):
+                    part.set_attn_implementation("eager")
         self.optimizer = make_optimizer(model, trial)
         self.scheduler = torch.optim.lr_scheduler.LambdaLR(self.optimizer, rate_factor(trial, total))
         self.weights = {name: weight for name, weight in model.named_parameters() if weight.requires_grad}
