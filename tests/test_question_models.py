@@ -1,4 +1,5 @@
 import math
+from copy import deepcopy
 from dataclasses import replace
 
 import pytest
@@ -10,6 +11,9 @@ from commonwhy.qa.base import Example
 from commonwhy.qa.models import build
 from commonwhy.qa.settings import QuestionDesign
 from commonwhy.training.encoder import Encoder
+from commonwhy.training.loop import fit
+from commonwhy.training.settings import Hardware
+from support import trial
 
 STEPS = [
     Inference("", relation, text, log_probability)
@@ -78,6 +82,19 @@ def test_every_parameter_gets_a_gradient(tiny, questions, name):
     model = make(tiny, name).train()
     model.losses([Example(question, STEPS) for question in questions[:2]])["loss"].backward()
     assert [key for key, w in model.named_parameters() if w.grad is None or not w.grad.any()] == []
+
+
+@pytest.mark.parametrize("kind", ["bert", "roberta", "deberta-v2"])
+@pytest.mark.parametrize("name", ["baseline", "packed"])
+def test_training_in_bf16_keeps_to_the_masks_of_fp32(tiny, questions, name, kind):
+    model, examples = make(tiny, name, kind=kind), [Example(question, STEPS) for question in questions[:4]]
+
+    def joints(precision):
+        barely = replace(trial(1e-9, steps=1), hardware=Hardware("cpu", precision))
+        _, found = fit(deepcopy(model), examples, examples, barely)
+        return torch.tensor([joint.log_probabilities for joint in found]).exp()
+
+    torch.testing.assert_close(joints("bf16"), joints("fp32"), atol=0.02, rtol=0)
 
 
 @pytest.mark.parametrize("name", ["latent", "packed"])
