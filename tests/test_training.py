@@ -8,9 +8,11 @@ from torch import nn
 
 from commonwhy.errors import UserError
 from commonwhy.training import checkpoint as checkpoints
+from commonwhy.training import store
 from commonwhy.training.batches import shuffled_batches, token_batches
 from commonwhy.training.checkpoint import Checkpoint
 from commonwhy.training.encoder import Encoder, load_pretrained, pad
+from commonwhy.training.history import History
 from commonwhy.training.loop import fit
 from commonwhy.training.trainable import Trainable
 from support import trial
@@ -125,3 +127,14 @@ def test_first_tokens_are_those_of_a_whole_pass(tiny, kind):
 def test_text_that_does_not_fit_is_refused_not_cut(tiny):
     with pytest.raises(UserError, match="the encoder reads 512"):
         Encoder(tiny()).tokenize(["word " * 600])
+
+
+def test_tied_weights_are_stored_and_loaded(tiny, tmp_path):
+    saved, loaded = (nn.Sequential(nn.Linear(4, 4), nn.Linear(4, 4)) for _ in range(2))
+    for model in (saved, loaded):
+        model[1].weight = model[0].weight
+        model.append(Encoder(tiny()))
+    with store.saving(tmp_path / "model", saved, {}, History(0.1, 1, 1, [], 0, 0.0, "CPU", None, {})):
+        pass
+    store.load_weights(loaded, tmp_path / "model")
+    assert torch.equal(loaded[:2](torch.ones(4)), saved[:2](torch.ones(4)))

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
-from safetensors.torch import load_file, save_model
+from safetensors import safe_open
+from safetensors.torch import save_model
 from torch import nn
 
 from commonwhy.files import atomic
@@ -54,4 +55,7 @@ def saved_encoder(folder: Path, name: str = "encoder") -> Encoder:
 
 def load_weights(model: nn.Module, folder: Path) -> None:
     """The file is mapped into memory, not copied: what is never read, such as most words, is never loaded."""
-    model.load_state_dict(load_file(folder / WEIGHTS), assign=True)
+    with safe_open(folder / WEIGHTS, "pt") as file:
+        tied = file.metadata() or {}  # a weight with two names is stored under one
+        weights = {name: file.get_tensor(tied.get(name, name)) for name in [*file.keys(), *tied]}
+    model.load_state_dict(weights, assign=True)
