@@ -8,7 +8,7 @@ from commonwhy.augmentation.copies import edited_copies
 from commonwhy.augmentation.eda import OPERATIONS, eda_copies, edit_sentence
 from commonwhy.augmentation.guards import keeps_labels
 from commonwhy.augmentation.settings import Eda
-from commonwhy.augmentation.thesaurus import wordnet_thesaurus
+from commonwhy.augmentation.thesaurus import vector_thesaurus, wordnet_thesaurus
 from commonwhy.data.archives import unpack
 
 SENTENCE = "Then Ann's friend didn't turn off the desk lamp, so she paid $3.50!"
@@ -95,3 +95,10 @@ def test_wordnet_gives_synonyms_of_the_right_part_of_speech(real_data, tmp_path)
     with wordnet_thesaurus(*(tmp_path / name for name in names)) as synonyms:
         tom, _, the, car = synonyms(["Tom", "washed", "the", "car"])
     assert tom == the == [] and "automobile" in car
+
+
+def test_synonyms_from_vectors_are_the_nearest_words_by_angle(tmp_path):
+    (tmp_path / "v.txt").write_text(
+        "6 2\ncup 1 0\nmug 0.1 0.01\ntea_cup 1 0.2\nglass 1 1\nhuge 9 30\nnil 0 0\n"
+    )
+    assert vector_thesaurus(tmp_path)(["Cup", "unknown"]) == [["mug", "glass"], []]

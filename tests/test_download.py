@@ -1,5 +1,9 @@
 import hashlib
 import io
+import json
+import os
+import subprocess
+import sys
 import tarfile
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
@@ -11,6 +15,7 @@ from commonwhy.data.download import download
 from commonwhy.data.sources import read_receipt
 from commonwhy.errors import UserError
 from commonwhy.files import sha256
+from support import ROOT
 
 BODY = b"hello\n"
 SHA256 = f"sha256:{hashlib.sha256(BODY).hexdigest()}"
@@ -31,6 +36,8 @@ def server(monkeypatch):
                 self.send_header(name, value)
             self.end_headers()
             self.wfile.write(body)
+
+        do_HEAD = do_GET
 
         def log_message(self, *_):
             pass
@@ -126,3 +133,14 @@ def test_a_local_copy_is_checked_too(tmp_path):
     with pytest.raises(UserError, match="its checksum is"):
         download("x", "local", str(tmp_path / "a.txt"), SHA256, None, tmp_path / "x")
     assert (tmp_path / "x/a.txt").read_bytes() == BODY
+
+
+def test_a_mirror_with_a_timeout_of_years_is_still_asked(server, tmp_path):
+    listing = json.dumps([{"type": "file", "path": "config.json", "size": 2, "oid": "a" * 40}])
+    about = json.dumps({"id": "a/b", "sha": "f" * 40, "siblings": [{"rfilename": "config.json"}]})
+    server.replies = [(200, about.encode(), {}), (200, listing.encode(), {}), *[(404, b"", {})] * 4]
+    mirror = {"HF_ENDPOINT": server.address, "HF_HUB_ETAG_TIMEOUT": "1500000000", "HF_HOME": str(tmp_path)}
+    script = "from commonwhy.data.download import *; download('x', 'hub', 'a/b', None, 'f' * 40, Path('x'))"
+    environment = os.environ | mirror | {"PYTHONPATH": str(ROOT / "workflow_scripts")}
+    done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, env=environment, capture_output=True)
+    assert len(server.replies) < 4 and b"too large" not in done.stderr

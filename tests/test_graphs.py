@@ -9,7 +9,7 @@ from commonwhy.errors import UserError
 from commonwhy.graphs.entities import find_entities
 from commonwhy.graphs.features import select_vectors
 from commonwhy.graphs.parses import Parse, Word, read_vectors
-from commonwhy.graphs.word2vec import load_vectors, numberbatch_key
+from commonwhy.graphs.word2vec import load_vectors, numberbatch_key, save_vectors
 from commonwhy.records import read_records, write_records
 from commonwhy.stories.gat import entity_parts, sentence_graph
 
@@ -54,7 +54,22 @@ def test_numberbatch_keys():
 
 
 def test_real_numberbatch_rows(real_data):
-    assert load_vectors(real_data / "numberbatch").vectors.shape == (10, 300)
+    assert load_vectors(real_data / "numberbatch")[1].shape == (10, 300)
+
+
+@pytest.mark.parametrize("keys", [["café", "100%"], ["café"], []])
+def test_saved_vectors_are_read_back(tmp_path, keys):
+    values = np.array([[0.25, -0.1234], [1, 0]], np.float32)
+    save_vectors(tmp_path / "v.txt", ["café", "100%"], values)
+    found, rows = load_vectors(tmp_path, [*keys, "absent"])
+    assert found == keys and np.array_equal(rows, values[: len(keys)])
+
+
+@pytest.mark.parametrize("text", ["", "a 1 2\n", "2 2\na 1 2\nb 1\n", "1 3\na 1 2\n", "1 2\na 1 x\n"])
+def test_a_file_that_is_not_word2vec_text_is_refused(tmp_path, text):
+    (tmp_path / "v.txt").write_text(text)
+    with pytest.raises(UserError, match="is not word2vec text"):
+        load_vectors(tmp_path)
 
 
 def test_a_graph_has_both_directions_and_loops_but_no_punctuation():

@@ -198,4 +198,4 @@ def test_a_model_starts_from_a_trained_one(tiny, name):
     for weight in trained.parameters():
         torch.nn.init.normal_(weight)
     model.begin(trained)
-    assert all(map(torch.equal, model.answers.parameters(), trained.parameters()))
+    assert all(map(torch.equal, model.answers.parameters(), trained.parameters(), strict=True))

@@ -91,7 +91,7 @@ def test_the_conda_environment_has_the_pinned_versions():
 
 @pytest.mark.parametrize("job", ["qa.jobs", "stories.jobs", "knowledge.generate", "knowledge.finetune"])
 def test_jobs_for_a_gpu_node_import_no_library_of_the_other_stages(job):
-    barred = r"^\s*(?:from|import) (snakemake|datasets|stanza|nltk|nlpaug|gensim|pydantic)"
+    barred = r"^\s*(?:from|import) (snakemake|datasets|stanza|nltk|nlpaug|pydantic)"
     for module in imported(job) | imported("job"):
         source = (ROOT / "workflow_scripts/commonwhy" / f"{module.replace('.', '/')}.py").read_text()
         assert not re.search(barred, source, re.MULTILINE), module

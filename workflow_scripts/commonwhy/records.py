@@ -14,7 +14,7 @@ from contextlib import contextmanager
 from functools import cache
 from inspect import signature
 from pathlib import Path
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
 from commonwhy.errors import UserError
 from commonwhy.files import atomic, write_bytes
@@ -24,10 +24,6 @@ class Identified(Protocol):
     @property
     def id(self) -> Any: ...
 
-
-T = TypeVar("T")
-G = TypeVar("G", bound=Identified)
-P = TypeVar("P", bound=Identified)
 
 FORMAT_VERSION = 1
 """Of everything that users keep: trained models, predictions and the records of runs."""
@@ -85,7 +81,7 @@ def _record_decoder(kind: type) -> Callable[[Any], Any]:
     return decode
 
 
-def decode(kind: type[T], value: Any, where: object) -> T:
+def decode[T](kind: type[T], value: Any, where: object) -> T:
     try:
         return decoder(kind)(value)  # type: ignore[arg-type]
     except (TypeError, ValueError) as error:
@@ -128,7 +124,7 @@ def json_rows(path: Path) -> Iterator[tuple[str, Any]]:
             yield where, parse_json(line, where)
 
 
-def read_records(kind: type[T], *paths: Path) -> list[T]:
+def read_records[T](kind: type[T], *paths: Path) -> list[T]:
     return [decode(kind, row, where) for path in paths for where, row in json_rows(path)]
 
 
@@ -149,7 +145,7 @@ def write_records(path: Path, records: Iterable[Any]) -> None:
             write(record)
 
 
-def read_json(kind: type[T], path: Path) -> T:
+def read_json[T](kind: type[T], path: Path) -> T:
     return decode(kind, parse_json(read_text(path), path), path)
 
 
@@ -157,7 +153,7 @@ def write_json(path: Path, value: Any) -> None:
     write_bytes(path, f"{to_json(value, indent=1)}\n".encode())
 
 
-def matched(gold: Sequence[G], predictions: Sequence[P]) -> list[tuple[G, P]]:
+def matched[G: Identified, P: Identified](gold: Sequence[G], predictions: Sequence[P]) -> list[tuple[G, P]]:
     """Each gold record with its prediction. A missing, repeated or stray one is an error, not a miss."""
     counts = Counter(prediction.id for prediction in predictions)
     known = {record.id for record in gold}

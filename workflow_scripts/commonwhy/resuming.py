@@ -3,16 +3,13 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import Self, TypeVar
+from typing import Self
 
 from commonwhy.files import remove, sha256, text_hash
 from commonwhy.records import read_records, write_records
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
-
-def pieces_of(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
+def pieces_of[Item](items: Iterable[Item], size: int) -> Iterator[list[Item]]:
     rest = iter(items)
     while piece := list(islice(rest, size)):
         yield piece
@@ -35,7 +32,7 @@ class Resumable:
 
 
 class Pieces(Resumable):
-    def map(
+    def map[Item, Result](
         self, work: Callable[[list[Item]], list[Result]], items: Iterable[Item], kind: type[Result], size: int
     ) -> Iterator[Result]:
         for piece in pieces_of(items, size):

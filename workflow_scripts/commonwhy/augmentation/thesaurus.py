@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 
 import nltk
+import numpy as np
 from nlpaug.model.word_dict import WordNet
 from nlpaug.util import PartOfSpeech
 
@@ -49,12 +50,15 @@ def wordnet_thesaurus(wordnet: Path, tagger: Path, stopwords: Path) -> Iterator[
 
 
 def vector_thesaurus(folder: Path) -> Thesaurus:
-    table = load_vectors(folder, limit=NEIGHBOUR_VOCABULARY)
+    keys, values = load_vectors(folder, limit=NEIGHBOUR_VOCABULARY)
+    rows = {key: row for row, key in enumerate(keys)}
+    values /= np.linalg.norm(values, axis=1, keepdims=True).clip(min=1e-12)
 
     @cache
     def neighbours(word: str) -> list[str]:
-        if word not in table:
+        if word not in rows:
             return []
-        return [key for key, _ in table.most_similar(word, topn=NEIGHBOURS) if key.isalpha()]
+        order = np.argsort(-(values @ values[rows[word]]), kind="stable")
+        return [keys[row] for row in order[order != rows[word]][:NEIGHBOURS] if keys[row].isalpha()]
 
     return lambda words: [neighbours(word.lower()) for word in words]

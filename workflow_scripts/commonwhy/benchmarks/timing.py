@@ -4,12 +4,9 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
 
 from commonwhy.records import FORMAT_VERSION, read_records
 from commonwhy.reporting.render import Cell, Table, write_table
-
-Input = TypeVar("Input")
 
 COLUMNS = ["task", "baseline", "baseline_seconds", "seconds", "ratio"]
 
@@ -24,7 +21,7 @@ class Timing:
     format: int = FORMAT_VERSION
 
 
-def timed(work: Callable[[list[Input]], object], inputs: list[Input], warm_up: list[Input]) -> float:
+def timed[Input](work: Callable[[list[Input]], object], inputs: list[Input], warm_up: list[Input]) -> float:
     work(warm_up)
     started = time.perf_counter()
     work(inputs)

@@ -21,6 +21,7 @@ log = logging.getLogger(__name__)
 
 WAITS = (1, 4, 15)
 """Seconds before each further attempt."""
+DAY = 24 * 60 * 60
 MODEL_FILES = ["*.json", "*.txt", "*.model", "*.spm"]
 STANZA_PROCESSORS = "tokenize,mwt,pos,lemma,depparse"
 
@@ -119,8 +120,10 @@ def _fetch(address: str, path: Path) -> None:
 
 def _from_hub(repository: str, revision: str | None, folder: Path) -> str:
     """Copy a model out of the hub's cache, which retries and resumes by itself. Returns its commit."""
-    from huggingface_hub import snapshot_download
+    from huggingface_hub import constants, snapshot_download
 
+    # Some mirrors are set up with a timeout of years, which the hub's HTTP client fails on.
+    constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, DAY)
     for weights in ("model*.safetensors", "pytorch_model*.bin"):
         try:
             snapshot = Path(

@@ -4,13 +4,12 @@ import re
 from pathlib import Path
 
 import torch
-from gensim.models import KeyedVectors
 from tqdm import tqdm
 
 from commonwhy.data.stories import Pair
 from commonwhy.files import atomic
 from commonwhy.graphs.settings import EncoderVectors
-from commonwhy.graphs.word2vec import numberbatch_key
+from commonwhy.graphs.word2vec import numberbatch_key, save_vectors
 from commonwhy.records import read_records
 from commonwhy.training.batches import token_batches
 from commonwhy.training.encoder import Encoder
@@ -31,10 +30,7 @@ def make_vectors(encoder: Path, pairs: list[Path], settings: EncoderVectors, vec
         for batch in tqdm(token_batches([len(row) for row in ids], 4096, slack=0), "encode words"):
             rows[batch] = model([ids[index] for index in batch])[0].mean(1)
     # An encoder's vectors share a large common part, which would make all words alike.
-    rows = torch.nn.functional.normalize(rows - rows.mean(0)).round(decimals=4)
-
-    table = KeyedVectors(model.width)
-    table.add_vectors(list(texts), rows.numpy())
+    rows = torch.nn.functional.normalize(rows - rows.mean(0))
     with atomic(vectors) as partial:
         partial.mkdir()
-        table.save_word2vec_format(str(partial / "vectors.txt"))
+        save_vectors(partial / "vectors.txt", list(texts), rows.numpy())

@@ -28,7 +28,8 @@ def select_vectors(
     for entity in sorted(entities):
         for text in (entity, *entity.split()):
             lemmas.setdefault(text, text.removesuffix("'s"))
-    table = load_vectors(source, {numberbatch_key(text) for both in lemmas.items() for text in both})
+    keys, values = load_vectors(source, {numberbatch_key(text) for both in lemmas.items() for text in both})
+    table = dict(zip(keys, values, strict=True))
 
     found: Vectors = {}
     route = {}
@@ -44,7 +45,7 @@ def select_vectors(
             f"only {coverage:.0%} of the words have a vector in {source}, and graphs.min_coverage is "
             f"{min_coverage:.0%}: is the file whole, and English?"
         )
-    write_vectors(vectors, found, table.vector_size)
+    write_vectors(vectors, found, values.shape[1])
     phrases = [entity for entity in entities if " " in entity]
     summary = {
         **{f"words {way}": routes[way] for way in ("as written", "by lemma", "unknown")},

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import TypeVar
 
 from commonwhy.counts import write_counts
 from commonwhy.data.archives import find
@@ -14,8 +13,6 @@ from commonwhy.own.questions import read_questions
 from commonwhy.own.settings import LabelStyle, QuestionColumns, StoryColumns
 from commonwhy.own.stories import read_pairs
 from commonwhy.records import write_records
-
-Record = TypeVar("Record")
 
 CARVED = 0.1
 """The share of a training file that becomes a split which has no file."""
@@ -31,7 +28,7 @@ def users_file(source: Path, name: str) -> Iterator[Path]:
         raise UserError(str(error).replace(str(path), name)) from None
 
 
-def _part(
+def _part[Record](
     records: Sequence[Record], group: Callable[[Record], str], split: str, carved: list[str]
 ) -> list[Record]:
     """Records of one group, a context or a base story, stay together."""

@@ -1,12 +1,8 @@
 """Finding out how a file writes its labels. One way must fit every row, and none is ever guessed."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import TypeVar
 
 from commonwhy.errors import UserError
-
-Item = TypeVar("Item")
-Label = TypeVar("Label")
 
 
 def whole_number(text: str) -> int | None:
@@ -14,7 +10,7 @@ def whole_number(text: str) -> int | None:
     return int(digits) if digits.isdecimal() and len(digits) < 10 else None
 
 
-def read_labels(
+def read_labels[Item, Label](
     rows: Sequence[tuple[str, str, Item]],
     ways: Mapping[str, Callable[[str, Item], Label | None]],
     setting: str,

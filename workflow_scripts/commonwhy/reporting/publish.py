@@ -6,7 +6,6 @@ import shutil
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import TypeVar
 
 import yaml
 
@@ -26,7 +25,6 @@ from commonwhy.reporting.tables import make_tables
 
 log = logging.getLogger(__name__)
 
-Row = TypeVar("Row")
 
 CONFIG, COUNTS, TIMINGS = "config.yaml", "counts.jsonl", "timings.jsonl"
 MAX_BYTES = 20_000_000
@@ -104,7 +102,7 @@ def _copy(saved: Saved, draft: Path) -> None:
         remove(target.file(TEST_JOINTS))
 
 
-def _merged(path: Path, kind: type[Row], new: list[Row], key: Callable[[Row], object]) -> list[Row]:
+def _merged[Row](path: Path, kind: type[Row], new: list[Row], key: Callable[[Row], object]) -> list[Row]:
     """Write the new rows into a file, in place of those with the same key."""
     replaced = set(map(key, new))
     rows = [

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import TypeVar
 
 from tqdm import tqdm
 
@@ -18,11 +17,8 @@ from commonwhy.serving.asking import Answered, Answerer
 from commonwhy.serving.checking import Checked, Checker
 from commonwhy.training.settings import Hardware
 
-Item = TypeVar("Item")
-Said = TypeVar("Said", Answered, Checked)
 
-
-def _answer_all(
+def _answer_all[Item, Said: (Answered, Checked)](
     work: Callable[[list[Item]], Iterable[Said]],
     items: list[Item],
     kind: type[Said],

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from statistics import fmean
-from typing import Generic, TypeVar
 
 import numpy as np
 import torch
@@ -27,8 +26,6 @@ REAL_VALUES = np.arange(VALUES) < np.array(CLASSES)[:, None]
 
 Group = list[Pair]
 """The pairs that stay together in a batch."""
-
-Output = TypeVar("Output")
 
 
 @dataclass(frozen=True)
@@ -84,7 +81,7 @@ def state_losses(logits: Iterable[Tensor], stories: Iterable[Story]) -> dict[str
     return dict(zip(PHASES, losses.sum((0, 2)) / max(len(flat) * len(ATTRIBUTES), 1), strict=True))
 
 
-class StoryModel(Trainable[Group, Assessed], Generic[Output]):
+class StoryModel[Output](Trainable[Group, Assessed]):
     """A model reads each distinct story once, on its own. Only then are the two of a pair compared."""
 
     finding = Assessed

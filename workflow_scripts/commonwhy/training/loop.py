@@ -16,7 +16,7 @@ from commonwhy.training.checkpoint import Checkpoint
 from commonwhy.training.history import History
 from commonwhy.training.settings import Trial
 from commonwhy.training.state import Training
-from commonwhy.training.trainable import Example, Finding, Trainable
+from commonwhy.training.trainable import Trainable
 
 log = logging.getLogger(__name__)
 
@@ -24,7 +24,7 @@ STEPS_BETWEEN_CHECKS = 50
 """Reading a loss makes the host wait for the device, so it is checked only now and then."""
 
 
-def fit(
+def fit[Example, Finding](
     model: Trainable[Example, Finding],
     train: Sequence[Example],
     dev: Sequence[Example],

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from safetensors import safe_open
 from safetensors.torch import save_model
@@ -15,8 +15,6 @@ from commonwhy.files import atomic
 from commonwhy.records import FORMAT_VERSION, decode, read_json, write_json
 from commonwhy.training.encoder import Encoder
 from commonwhy.training.history import HISTORY, History
-
-Design = TypeVar("Design")
 
 CARD, WEIGHTS = "model.json", "weights.safetensors"
 
@@ -44,7 +42,7 @@ def saving(folder: Path, model: nn.Module, design: Any, history: History) -> Ite
         yield partial
 
 
-def saved_design(kind: type[Design], folder: Path) -> Design:
+def saved_design[Design](kind: type[Design], folder: Path) -> Design:
     return decode(kind, read_json(Card, folder / CARD).design, folder / CARD)
 
 

@@ -1,15 +1,12 @@
 """What the training loop asks of a model."""
 
 from collections.abc import Sequence
-from typing import ClassVar, Generic, TypeVar
+from typing import ClassVar
 
 from torch import Tensor, nn
 
-Example = TypeVar("Example")
-Finding = TypeVar("Finding")
 
-
-class Trainable(nn.Module, Generic[Example, Finding]):
+class Trainable[Example, Finding](nn.Module):
     """Dev is assessed a piece at a time, so that a checkpoint can fall within a long evaluation."""
 
     finding: ClassVar[type]
