@@ -122,7 +122,7 @@ experiments:
     start_from: null
     step_encoder: null
     prefix: both
-    control: true
+    control: false
     holdout: null
     augment: []
     graph: null
@@ -727,14 +727,15 @@ experiments:
     losses: no_story
     max_sentences: 7
     readers: 1
-run: [packed_plain, packed, baseline_small, latent, packed_small, story, tiered, tiered_eda, tiered_translation,
+run: [baseline, packed_plain, packed, baseline_small, latent, packed_small, story, tiered, tiered_eda, tiered_translation,
   tiered_both, gat_simple, gat_complex, gat_shuffled, story_small, story_small_augmented, story_small_graph, story_small_shuffled]
-notes: {socialiqa: 'Stand-in: for COMET, BART-base tuned on 32,000 tuples of a partial copy of ATOMIC-2020. packed
-    is DeBERTa-v3-large tuned for NLI, on 14.5% of the training questions. baseline_small is MiniLM-L6 on 40%; latent
-    and packed_small start from it, and see the same 3,007. Labels are model-labelled.', trip: 'Stand-ins: 20 training
-    and 322 dev pairs, pooled, for the 799 training pairs; MiniLM-L6 for RoBERTa-large in all but story (in tiered
-    and gat rows, two of its layers, trained for just 350 pairs); a parser trained on UD EWT for Stanza''s; vectors
-    made by MiniLM for Numberbatch; T5 models through French for Marian through Spanish.'}
+notes: {socialiqa: 'Stand-in: for COMET, BART-base tuned on 32,000 tuples of a partial copy of ATOMIC-2020. baseline
+    is BERT-base, with its top eight layers trained for one epoch. packed is DeBERTa-v3-large tuned for NLI, on
+    14.5% of the training questions. baseline_small is MiniLM-L6 on 40%; latent and packed_small start from it,
+    and see the same 3,007. Labels are model-labelled.', trip: 'Stand-ins: 20 training and 322 dev pairs, pooled,
+    for the 799 training pairs; MiniLM-L6 for RoBERTa-large in all but story (in tiered and gat rows, two of its
+    layers, trained for just 350 pairs); a parser trained on UD EWT for Stanza''s; vectors made by MiniLM for Numberbatch;
+    T5 models through French for Marian through Spanish.'}
 benchmarks:
   encoder: roberta_base
   stories: 8
